@@ -29,6 +29,8 @@ from theory.errors import InputError
 # One thread each, so that workers do not fight; one hash seed, so that no result depends on the process.
 _ENVIRONMENT = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1")
 _ENVIRONMENT["PYTHONHASHSEED"] = "0"
+# By default glibc hands every large block back to the system, and each Z3 context or batch pays for its pages anew.
+_ENVIRONMENT |= {"MALLOC_TRIM_THRESHOLD_": str(128 << 20), "MALLOC_MMAP_THRESHOLD_": str(32 << 20)}
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -50,7 +51,7 @@ class Reader:
             return self.values[expr.name]
         known = self._known.get(id(expr))
         if known is None:
-            known = self._known[id(expr)] = expr, self._compute(expr)
+            known = self._known[id(expr)] = expr, self._compute(expr) if expr.names else _closed(expr, self.wide)
         return known[1]
 
     def gap(self, relation: Relation) -> Gap:
@@ -82,6 +83,12 @@ class Reader:
         assert isinstance(expr, Constant)
         value = np.float64(_CONSTANTS[expr.name])
         return rounded(widen(value) if self.wide else value)
+
+
+@lru_cache(maxsize=4096)
+def _closed(expr: Expr, wide: bool) -> Estimate:
+    """A formula without names is the same in every batch."""
+    return Reader({}, wide=wide)._compute(expr)
 
 
 def _nearest_float(value: Fraction) -> Floats:

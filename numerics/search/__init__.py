@@ -15,31 +15,49 @@ import numpy as np
 from numerics.evidence import Certificate, SearchResult
 from numerics.floats import margin
 from numerics.search.admissible import admissible_certificates
-from numerics.search.atlas import with_shared_subtrees
-from numerics.search.court import TROUBLE, Court
+from numerics.search.court import Court, if_trouble
 from numerics.search.hunt import Hunt
 from numerics.search.stages import suspects
 from theory.language.problem import Point, Problem
 
 
+class Search:
+    """A search that can be taken further. Each round draws fresh points, and returns all that is known so far."""
+
+    def __init__(self, problem: Problem, seed: int) -> None:
+        self._problem, self._found = problem, SearchResult(0)
+        with np.errstate(all="ignore"):
+            self._hunt = Hunt(problem, np.random.default_rng(seed))
+
+    def further(self, effort: float, hints: Iterable[Point] = ()) -> SearchResult:
+        """`hints` are certified first. The cost is about proportional to `effort`."""
+        earlier = self._found
+        if not earlier.trouble:
+            with np.errstate(all="ignore"):
+                new = self._round(Court(self._problem), effort, hints)
+            certified = filter(None, [earlier.tightest, new.tightest])
+            tightest = new.trouble or max(certified, key=lambda each: each.ratio or 0.0, default=None)
+            doubt = "" if new.trouble else new.doubt or earlier.doubt
+            self._found = SearchResult(max(earlier.instances, new.instances), new.trouble, tightest, doubt)
+        return self._found
+
+    def _round(self, court: Court, effort: float, hints: Iterable[Point]) -> SearchResult:
+        problem, hunt = self._problem, self._hunt
+        if trouble := next(filter(None, map(if_trouble, map(court.certify, hints if problem.kinds else [{}]))), None):
+            return _result(court, 0, trouble)
+        if not problem.kinds:
+            return _closed(court)
+        hunt.begin_round(court, effort)
+        reported = next(filter(None, suspects(hunt)), None) if problem.links else None
+        reported = reported or hunt.tightest()
+        if not reported and not self._found.tightest:
+            reported = next(admissible_certificates(court, hunt.rng, 1), None)
+        return _result(court, hunt.instances(), reported)
+
+
 def search(problem: Problem, seed: int, effort: float = 1.0, hints: Iterable[Point] = ()) -> SearchResult:
-    """`hints` are certified first. The cost is about proportional to `effort`."""
-    court = Court(problem)
-    trouble = next(
-        (each for each in map(court.certify, hints if problem.kinds else [{}]) if each.outcome in TROUBLE), None
-    )
-    if trouble:
-        return _result(court, 0, trouble, trouble)
-    if not problem.kinds:
-        return _closed(court)
-    with np.errstate(all="ignore"):
-        hunt = Hunt(with_shared_subtrees(problem), court, np.random.default_rng(seed), effort)
-        trouble = next(filter(None, suspects(hunt)), None) if problem.links else None
-        tightest = trouble or hunt.tightest() or next(admissible_certificates(court, hunt.rng, 1), None)
-    if tightest and tightest.outcome in TROUBLE:
-        trouble = tightest
-    instances = hunt.instances()
-    return _result(court, instances, trouble, tightest)
+    """A search of one round."""
+    return Search(problem, seed).further(effort, hints)
 
 
 def admissible_points(problem: Problem, seed: int, count: int) -> list[Point]:
@@ -51,7 +69,7 @@ def admissible_points(problem: Problem, seed: int, count: int) -> list[Point]:
 
 def _closed(court: Court) -> SearchResult:
     """A claim with no variables. Where the certifier cannot read it, floats may still test it or cast doubt."""
-    found = _result(court, 0, None, None)
+    found = _result(court, 0, None)
     if found.instances or not found.tightest:
         return found
     margins = np.array([margin(link, {}, {}).item() for link in court.problem.links])
@@ -59,8 +77,8 @@ def _closed(court: Court) -> SearchResult:
     return SearchResult(int((margins > 0).all()), None, found.tightest, doubt)
 
 
-def _result(court: Court, instances: int, trouble: Certificate | None, tightest: Certificate | None) -> SearchResult:
+def _result(court: Court, instances: int, reported: Certificate | None) -> SearchResult:
     certified = [each for each in court.heard.values() if each.is_admissible]
-    tightest = tightest or next(iter(certified), None)
     instances = instances or sum(each.is_evaluated for each in certified)
-    return SearchResult(instances, trouble, tightest, "" if trouble else court.doubt)
+    trouble = reported and if_trouble(reported)
+    return SearchResult(instances, trouble, reported or next(iter(certified), None), court.doubt)

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from numerics.evidence import Certificate
-from numerics.search.atlas import allowed_dims, binders_in, other_charts, point_cost, sign_guesser
+from numerics.search.atlas import Atlas, allowed_dims, binders_in, point_cost
 from numerics.search.batches import Batch
-from numerics.search.charts import Chart, solved_chart
+from numerics.search.charts import Chart
 from numerics.search.coordinates import draw
 from numerics.search.court import Court
 from numerics.search.descent import descend
@@ -51,11 +51,11 @@ def _attempts(court: Court, rng: np.random.Generator, count: int) -> Iterator[Ce
 
 def _stages(problem: Problem, dim: int, rng: np.random.Generator) -> Iterator[tuple[Chart, bool, bool]]:
     """Each chart to try, whether to go beyond float64 in it, and whether to keep to simple numbers."""
-    loose, sign = sign_guesser(problem, dim, rng)
-    natural = solved_chart(problem, sign)
+    atlas = Atlas(problem, dim, rng)
+    natural = atlas.natural
     yield natural, False, True
     yield natural, False, False
-    for chart in (*other_charts(natural, loose, sign, rng, 2), natural):
+    for chart in (*atlas.others(2), natural):
         yield chart, False, False
     if problem.is_scalar and not binders_in(problem):
         yield natural, True, False

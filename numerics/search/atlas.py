@@ -54,11 +54,30 @@ def allowed_dims(problem: Problem) -> np.ndarray:
     return dims
 
 
-def sign_guesser(problem: Problem, dim: int, rng: np.random.Generator) -> tuple[Chart, Sign]:
-    """The loose chart, and a guess at the sign of a formula from a few points of it."""
-    loose = loose_chart(problem, lambda expr: _sign(Reader({}), expr) if not expr.names else 0)
-    trial = cache(lambda: Batch.at(Space(loose, dim), draw(loose, dim, 48, rng)).reader)
-    return loose, cache(lambda expr: _sign(trial() if expr.names else Reader({}), expr))
+class Atlas:
+    """A problem's charts. Signs are guessed from a few points of the loose chart, in the given dimension."""
+
+    def __init__(self, problem: Problem, dim: int, rng: np.random.Generator) -> None:
+        self._rng = rng
+        self._loose = loose = loose_chart(problem, lambda expr: _sign(Reader({}), expr) if not expr.names else 0)
+        trial = cache(lambda: Batch.at(Space(loose, dim), draw(loose, dim, 48, rng)).reader)
+        self.sign: Sign = cache(lambda expr: _sign(trial() if expr.names else Reader({}), expr))
+        self.natural = solved_chart(problem, self.sign)
+        self._tried: list[Chart] = []
+
+    def others(self, tries: int) -> list[Chart]:
+        """Distinct charts for what the natural one may cut off; none if it only bounds bare variables by each other."""
+        natural, conditions = self.natural, self.natural.problem.conditions
+        sides = {side for condition in conditions for side in condition.children}
+        thresholds = [bound.threshold for step in natural.steps for bound in step.bounds]
+        plain = all(each in sides or isinstance(each, Number) for each in thresholds)
+        if plain and natural.solved >= set(conditions) and all(len(each.names) <= 2 for each in conditions):
+            return []
+        self._tried += [solved_chart(natural.problem, self.sign, self._rng) for _ in range(tries - len(self._tried))]
+        distinct: dict[frozenset[Step], Chart] = {}
+        for chart in (natural, *self._tried[:tries], self._loose):
+            distinct.setdefault(frozenset(chart.steps), chart)
+        return list(distinct.values())[1:]
 
 
 def _sign(reader: Reader, expr: Expr | Relation) -> int:
@@ -69,20 +88,6 @@ def _sign(reader: Reader, expr: Expr | Relation) -> int:
         return (expr.value > 0) - (expr.value < 0)
     value = reader.read(expr).value
     return int(np.any(value > 0)) - int(np.any(value < 0))
-
-
-def other_charts(natural: Chart, loose: Chart, sign: Sign, rng: np.random.Generator, tries: int) -> list[Chart]:
-    """Distinct charts for what the natural one may cut off; none if it only bounds bare variables by each other."""
-    problem = natural.problem
-    sides = {side for condition in problem.conditions for side in condition.children}
-    thresholds = [bound.threshold for step in natural.steps for bound in step.bounds]
-    plain = all(each in sides or isinstance(each, Number) for each in thresholds)
-    if plain and natural.solved >= set(problem.conditions) and all(len(each.names) <= 2 for each in problem.conditions):
-        return []
-    distinct: dict[frozenset[Step], Chart] = {}
-    for chart in (natural, *(solved_chart(problem, sign, rng) for _ in range(tries)), loose):
-        distinct.setdefault(frozenset(chart.steps), chart)
-    return list(distinct.values())[1:]
 
 
 def binders_in(problem: Problem) -> list[Binder]:

@@ -7,6 +7,7 @@ others (lower <= upper) joins their conditions.
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -33,6 +34,11 @@ class Step:
     order: int = 0  # 1 or -1 if the array lies above or below its anchor, in the Loewner order
     scaled: tuple[Relation, ...] = ()  # conditions that bound t; their thresholds are found numerically
     balanced: Relation | None = None  # a linear equation, such as trace(A) == 0, that the shape is shifted to meet
+
+    @cached_property
+    def is_fixed(self) -> bool:
+        """Whether its limits are the same at every point."""
+        return not self.scaled and not any(bound.threshold.names or bound.direction.names for bound in self.bounds)
 
     @property
     def interpolates(self) -> bool:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from numerics.evidence import Certificate
-from numerics.search.atlas import allowed_dims, binders_in, point_cost
+from numerics.search.atlas import Atlas, allowed_dims, binders_in, point_cost, with_shared_subtrees
 from numerics.search.batches import Batch
 from numerics.search.coordinates import draw
 from numerics.search.court import CLEAR, Court
@@ -24,6 +25,7 @@ Findings: TypeAlias = Iterator[Certificate | None]
 # Microseconds of `point_cost` at effort 1, for the draws and again for the descents.
 _SCALAR_BUDGET, _SERIES_BUDGET, _ARRAY_BUDGET = 7_000, 60_000, 90_000
 _LARGEST_BATCH = 4096
+_NOTABLY_CLOSER = 0.5  # in rank, which goes as the logarithm of the margin
 
 
 class Mark(NamedTuple):
@@ -33,16 +35,32 @@ class Mark(NamedTuple):
 
 
 class Hunt:
-    def __init__(self, problem: Problem, court: Court, rng: np.random.Generator, effort: float) -> None:
-        self.problem, self.court, self.rng, self.effort = problem, court, rng, effort
+    """Each round has a court and a budget of its own. The charts, the count and the closest calls carry over."""
+
+    def __init__(self, problem: Problem, rng: np.random.Generator) -> None:
+        self.problem, self.rng = with_shared_subtrees(problem), rng
         self.dims = allowed_dims(problem)
         self.binders = binders_in(problem)
         self.costly = bool(self.binders) or not problem.is_scalar
-        scalar = _SERIES_BUDGET if self.binders else _SCALAR_BUDGET * (1 + len(problem.kinds) / 8)
-        self.budget = effort * (scalar if problem.is_scalar else _ARRAY_BUDGET)
         self.closest: list[Mark] = []
         self._fingerprints = [np.zeros(0, np.uint64)]
+        self._greatest_effort = 0.0
+        self._reported: Mark | None = None
+
+    def begin_round(self, court: Court, effort: float) -> None:
+        self.court, self.effort = court, effort
+        self.repeating, self._greatest_effort = effort <= self._greatest_effort, max(effort, self._greatest_effort)
+        scalar = _SERIES_BUDGET if self.binders else _SCALAR_BUDGET * (1 + len(self.problem.kinds) / 8)
+        self.budget = effort * (scalar if self.problem.is_scalar else _ARRAY_BUDGET)
         self._hearings: Counter[tuple[int, bool]] = Counter()
+
+    @property
+    def usual_dim(self) -> int:
+        return int(self.dims[:2][-1])
+
+    @cached_property
+    def atlas(self) -> Atlas:
+        return Atlas(self.problem, self.usual_dim, self.rng)
 
     def instances(self) -> int:
         fingerprints = np.sort(np.concatenate(self._fingerprints))
@@ -103,8 +121,10 @@ class Hunt:
         return batch
 
     def tightest(self) -> Certificate | None:
-        for _, batch, row in self.closest:
-            if self.court.is_stuck:
+        """The closest call, unless it is hardly closer than the one that an earlier round reported."""
+        for mark in self.closest:
+            rank, batch, row = mark
+            if self.court.is_stuck or (self._reported and rank > self._reported.rank - _NOTABLY_CLOSER):
                 break
             allowed = 1.05 * max(batch.margin[row], 0) + 1e-3
 
@@ -113,5 +133,6 @@ class Hunt:
 
             certificate = self.court.certify_row(*rounded_point(batch, row, as_tight))
             if certificate.is_admissible:
+                self._reported = mark
                 return certificate
         return None

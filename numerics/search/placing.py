@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -64,7 +65,7 @@ def place(
         elif step.roots:
             scalar = _root(step, reader, where, index) if not rank else rounded(np.zeros(len(where)))
         else:
-            lower, upper = _limits(step, reader, ray)
+            lower, upper = _fixed_limits(step, space.wide) if step.is_fixed else _limits(step, reader, ray)
             value = _between(lower, upper, where, index, earlier, wide=space.wide)
             if digits is not None:
                 value = _shortened(value, lower, upper, digits)
@@ -106,6 +107,11 @@ def _limits(step: Step, reader: Reader, ray: Callable[[Estimate], Estimate] | No
         if from_above.any():
             upper = upper.tightened(_whole(limit, -1) if step.kind is Kind.INTEGER else limit, from_above, -1)
     return lower, upper
+
+
+@lru_cache(maxsize=1024)
+def _fixed_limits(step: Step, wide: bool) -> tuple[_Limit, _Limit]:
+    return _limits(step, Reader({}, wide=wide), None)
 
 
 def _whole(limit: _Limit, way: int) -> _Limit:

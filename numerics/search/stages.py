@@ -6,7 +6,7 @@ from functools import cache, partial
 import numpy as np
 
 from numerics.search.admissible import approach
-from numerics.search.atlas import other_charts, point_cost, sign_guesser
+from numerics.search.atlas import point_cost
 from numerics.search.batches import STRICT, Batch
 from numerics.search.charts import Chart, solved_chart
 from numerics.search.coordinates import draw, draw_plainly
@@ -14,7 +14,6 @@ from numerics.search.court import if_trouble
 from numerics.search.descent import descend
 from numerics.search.guards import thin_places
 from numerics.search.hunt import Findings, Hunt
-from numerics.search.isolation import Sign
 from numerics.search.placing import Space
 from numerics.search.shrinking import notable_points, rounded_point
 from theory.language.tree import INFINITY
@@ -35,10 +34,8 @@ def suspects(hunt: Hunt) -> Findings:
     for place, share in (_DIM_SHARES if thorough else _GLANCE_SHARES).items():
         dim = int(hunt.dims[min(place, len(hunt.dims)) - 1])
         shares[dim] = shares.get(dim, 0) + share
-    usual = list(shares)[:2][-1]
-    loose, sign = sign_guesser(hunt.problem, usual, hunt.rng)
-    natural = solved_chart(hunt.problem, sign)
-    others = cache(lambda: other_charts(natural, loose, sign, hunt.rng, 2 + int(hunt.effort / 2)))
+    usual, natural = hunt.usual_dim, hunt.atlas.natural
+    others = cache(lambda: hunt.atlas.others(2 + int(hunt.effort / 2)))
     yield from _short_sums(hunt, Space(natural, int(hunt.dims[0])))
     openings: dict[int, Batch] = {}
     for dim, share in shares.items():
@@ -54,8 +51,10 @@ def suspects(hunt: Hunt) -> Findings:
             yield from map(hunt.examine, hunt.descents(drawn[0], 1.2 * share, 4 if dim == 1 else 12))
         if len(drawn) > 1 and dim == usual and thorough:
             yield from map(hunt.examine, hunt.descents(drawn[1], 0.3 * share, 8))
+    if hunt.repeating:
+        return  # the stages below owe little to chance, so they would find what they found before
     main, batches = openings[usual], list(openings.values())
-    yield from _thin_places(hunt, main, sign)
+    yield from _thin_places(hunt, main)
     yield from _cases_of_equality(hunt)
     yield from _blind_spots(hunt, main, int(hunt.effort) + (thorough and not hunt.costly))
     for batch in sorted(batches[_SMALL_DIMS:], key=lambda each: _least_margins(each).min())[: int(hunt.effort**0.5)]:
@@ -86,9 +85,9 @@ def _flood(hunt: Hunt, main: Batch) -> Findings:
             )
 
 
-def _thin_places(hunt: Hunt, main: Batch, sign: Sign) -> Findings:
+def _thin_places(hunt: Hunt, main: Batch) -> Findings:
     for place in thin_places(main)[: int(1 + 10 * hunt.effort)]:
-        chart = solved_chart(replace(hunt.problem, conditions=(place, *hunt.problem.conditions)), sign)
+        chart = solved_chart(replace(hunt.problem, conditions=(place, *hunt.problem.conditions)), hunt.atlas.sign)
         batch = hunt.sample(Space(chart, main.space.dim), 0.01)
         if not batch.admissible.any() and place not in chart.solved and not hunt.costly:
             batch = approach(batch, 4 + int(6 * min(hunt.effort, 3)), hunt.rng)

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from numerics.certify import confirm
-from numerics.evidence import SearchResult
-from numerics.search import search
+from numerics.evidence import Certificate, SearchResult
+from numerics.search import Search
 from proofs_check import verdicts
 from proofs_check.prover import contradiction, prove, suggest_points
 from proofs_check.verdicts import Judgement
@@ -20,44 +20,44 @@ def examine(
     problem: Problem, seed: int, *, worth_proving: bool = True, cross_check: float = _FULL
 ) -> Iterator[Judgement]:
     """Judgements that could each stand if time ran out. Cheap work comes first, whichever way it points."""
-    found = _searched(problem, seed, GLANCE)
+    searched = _ConfirmedSearch(problem, seed).further
+    found = searched(GLANCE)
     if not found.trouble and not found.tightest:
         if (conflict := contradiction(problem)) is not None:
             yield verdicts.from_evidence(found, seed, conflict=conflict)
             return
-        found = _searched(problem, seed, _FULL, suggest_points(problem, violating=False), found)
+        found = searched(_FULL, suggest_points(problem, violating=False))
     yield from _judged(problem, found, seed)
     if found.trouble:
         return
     if found.tightest and (proof := prove(problem, _QUICK_PROOF if worth_proving else _QUICK_PROOF / 5)):
         # A proved claim is searched again, so that a wrong proof has a chance to be caught.
-        yield verdicts.from_evidence(_searched(problem, seed + 1, cross_check, (), found), seed, proof)
+        yield verdicts.from_evidence(searched(cross_check), seed, proof)
         return
     hints = suggest_points(problem, violating=True) if worth_proving else ()
-    found = _searched(problem, seed + 1, _THOROUGH if worth_proving else _FULL, hints, found)
+    found = searched(_THOROUGH if worth_proving else _FULL, hints)
     yield from _judged(problem, found, seed)
     if worth_proving and found.tightest and not found.trouble:
         proof = prove(problem)
         yield verdicts.from_evidence(found, seed, proof)
         if not proof and problem.is_scalar and not any(map(has_binder, problem.links + problem.conditions)):
             # The prover settles most true scalar claims, so one that resists it deserves suspicion.
-            yield from _judged(problem, _searched(problem, seed + 2, _DOGGED, (), found), seed)
+            yield from _judged(problem, searched(_DOGGED), seed)
 
 
-def _searched(
-    problem: Problem, seed: int, effort: float, hints: Sequence[Point] = (), earlier: SearchResult | None = None
-) -> SearchResult:
-    found = search(problem, seed, effort, tuple(hints))
-    if earlier:
-        candidates = [each for each in (earlier.tightest, found.tightest) if each]
-        tightest = max(candidates, key=lambda each: each.ratio or 0.0, default=None)
-        doubt = found.doubt or earlier.doubt
-        # The two searches may share points, so their counts cannot be added.
-        found = SearchResult(max(earlier.instances, found.instances), found.trouble, tightest, doubt)
-    reported = found.trouble or found.tightest
-    if reported and not (earlier and reported is earlier.tightest):
-        confirm(problem, reported)
-    return found
+class _ConfirmedSearch:
+    """A search in which mpmath reads again each point that is reported."""
+
+    def __init__(self, problem: Problem, seed: int) -> None:
+        self._problem, self._search = problem, Search(problem, seed)
+        self._confirmed: Certificate | None = None
+
+    def further(self, effort: float, hints: Sequence[Point] = ()) -> SearchResult:
+        found = self._search.further(effort, hints)
+        if found.tightest and found.tightest is not self._confirmed:
+            confirm(self._problem, found.tightest)
+            self._confirmed = found.tightest
+        return found
 
 
 def _judged(problem: Problem, found: SearchResult, seed: int) -> Iterator[Judgement]:

@@ -75,6 +75,9 @@ class Number(Expr):
     value: Fraction
     typed: str = field(default="", compare=False)
 
+    def __hash__(self) -> int:
+        return hash(self.value.as_integer_ratio())  # a Fraction's own hash takes a modular inverse
+
 
 @dataclass(frozen=True)
 class Constant(Expr):
