@@ -11,7 +11,7 @@ from fractions import Fraction
 from proofs_check.best.bracketing import Bracket
 from proofs_check.best.question import DIRECTIONS, Question, approximate, scalars
 from proofs_check.best.solving import Context
-from proofs_check.orders.paths import simple_points
+from proofs_check.orders.points import simple_point
 from proofs_check.prover import new_attempt
 from proofs_check.prover.algebra.forms import Form, NoFormError
 from proofs_check.prover.prover import OutOfWorkError
@@ -75,10 +75,10 @@ def fitted(question: Question) -> BestResult | None:
     """A product of powers through the numerical best values at a few points."""
     names, problem = sorted(question.fixed), question.problem
     own = [condition for condition in problem.conditions if condition.names <= question.fixed]
-    points = simple_points(own, names, problem.kinds, 1) if len(names) <= MOST_FITTED else []
-    if not points or not all(approximate(value) > 0 for value in scalars(points[0]).values()):
+    point = simple_point(own, names, problem.kinds) if len(names) <= MOST_FITTED else None
+    if point is None or not all(approximate(value) > 0 for value in scalars(point).values()):
         return None
-    base = scalars(points[0])
+    base = scalars(point)
     if (first := _measured(question, base)) is None:
         return None
     sense, size = first

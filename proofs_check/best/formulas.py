@@ -63,6 +63,8 @@ class Derivation:
 
     def _furthest(self, reaches: Sequence[Reach]) -> list[Reach]:
         """Those that lead at some sample, an attained one going before a limit."""
+        if len(reaches) == 1:
+            return list(reaches)
         ordered = sorted(reaches, key=lambda reach: not _is_attained(reach, self.question.name))
         heights = [self._heights(reach.value) for reach in ordered]
         leaders: list[int] = []
@@ -122,7 +124,9 @@ class Derivation:
 
     def _tidy(self, value: Expr) -> Expr:
         hidden = self.stand_ins.hide(value)
-        forms = (self.given.tidy(hidden), self.given.tidy(self.given.simplify(hidden)))
+        if not hidden.children:
+            return value
+        forms = map(self.given.tidy, dict.fromkeys((hidden, self.given.simplify(hidden))))
         return self.stand_ins.show(min(forms, key=lambda form: len(str(form))))
 
     def _rounded(self, edge: Expr) -> Expr:

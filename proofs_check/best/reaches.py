@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
+from itertools import islice
 
 from proofs_check.best.extremes import ENDS, Explorer, Move, Route
 from proofs_check.best.question import Question, approximate, scalars
-from proofs_check.orders.paths import simple_points
+from proofs_check.orders.points import simple_point, simple_points
 from proofs_check.prover import new_attempt
 from theory.constants.stand_ins import StandIns
 from theory.language.problem import Kind, Point
@@ -60,10 +61,13 @@ class Failures:
     @cached_property
     def samples(self) -> list[dict[str, Expr]]:
         """Values of the names that the answer may depend on."""
+        return list(self._sampled())
+
+    def _sampled(self) -> Iterator[dict[str, Expr]]:
         question = self.question
         plain = [c for c in question.problem.conditions if self.stand_ins.hide(c) == c and self._is_scalar(c)]
-        points = simple_points(plain, sorted(question.fixed), question.problem.kinds, _SAMPLES)
-        return [{name: scalars(point)[name] for name in sorted(question.fixed)} for point in points]
+        points = simple_points(plain, sorted(question.fixed), question.problem.kinds, _SAMPLES if question.fixed else 1)
+        return ({name: scalars(point)[name] for name in sorted(question.fixed)} for point in points)
 
     def reaches(self) -> Iterator[Reach]:
         for link in filter(self._is_scalar, self.links):
@@ -108,10 +112,9 @@ class Failures:
             return Reach(value, route, failure)
         conditions = [*map(self.stand_ins.show, route.conditions), *lost_conditions]
         kinds = self.question.problem.kinds
-        points = simple_points(conditions, sorted(set(kinds) - moved), kinds, 1)
-        if not points:
+        if (point := simple_point(conditions, sorted(set(kinds) - moved), kinds)) is None:
             return None
-        base = {name: part for name, part in points[0].items() if name not in self.question.fixed}
+        base = {name: part for name, part in point.items() if name not in self.question.fixed}
         asked = [c for c in route.conditions if c not in self.conditions]
         when: list[Relation] = []
         if self.question.fixed and not all(map(self.given.shows, asked)):
@@ -138,11 +141,11 @@ class Failures:
 
     def fails_along(self, reach: Reach, constant: Callable[[Mapping[str, Expr]], Expr]) -> bool:
         question = self.question
-        for sample in self.samples[:6]:
+        for sample in islice(self._sampled(), 6):
             left = [substitute(self.stand_ins.show(c), sample) for c in reach.route.conditions]
-            bases = simple_points(left, sorted(reach.base or ()), question.problem.kinds, 1) if question.fixed else []
+            base = simple_point(left, sorted(reach.base or ()), question.problem.kinds) if question.fixed else None
             for digits in _DIGITS:
-                point = {**(reach.base or {}), **(bases[0] if bases else {}), **sample}
+                point = {**(reach.base or {}), **(base or {}), **sample}
                 large = as_expr(10) ** digits
                 for move in reversed(reach.route.moves):
                     value = substitute(self.stand_ins.show(move.value), scalars(point))

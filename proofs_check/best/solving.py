@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import permutations
 from typing import TypeAlias
 
@@ -50,6 +51,11 @@ class Context:
 
     @property
     def algebra(self) -> Algebra:
+        self._algebra.catch_up()
+        return self._algebra
+
+    @cached_property
+    def _algebra(self) -> Algebra:
         return self.prover.algebra(self.goal(relate(0, "==", 0)), split_logs=False)
 
     def shows(self, relation: Relation) -> bool:

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
+from numerics.certify import certify
 from numerics.search import search
 from proofs_check import verdicts
 from proofs_check.orders import decide_eventually, decide_order
-from proofs_check.prover import contradiction, prove
+from proofs_check.prover import contradiction
 from proofs_check.steps import Order, listed
 from proofs_check.verdicts import Judgement, Verdict
 from theory.language.problem import Problem
@@ -16,11 +17,7 @@ Decide = Callable[[Problem, str, Sequence[str]], OrderResult]
 
 
 def judge_order(problem: Problem, order: Order, seed: int, decide: Decide = decide_order) -> Iterator[Judgement]:
-    found = search(replace(problem, links=()), seed, 0.1)
-    if not found.tightest and (conflict := contradiction(problem)) is not None:
-        yield verdicts.from_evidence(found, seed, conflict=conflict)
-        return
-    parts = []
+    conditions, parts = replace(problem, links=()), []
     for link in problem.links:
         result = decide(replace(problem, links=(link,)), order.n, listed(order.constants))
         if result.outcome is OrderOutcome.FAILS:
@@ -28,8 +25,11 @@ def judge_order(problem: Problem, order: Order, seed: int, decide: Decide = deci
             how = f"the ratio of its sides {growth}" if decide is decide_order else f"{link} fails"
             reason = f"for large {order.n} along this path, {how}"
             parts.append(verdicts.from_divergence({**result.constants, **result.path}, reason, result.lines))
-        elif result.outcome is OrderOutcome.HOLDS:
-            parts.append(verdicts.from_derivation("orders", result.lines, found.tightest, seed))
+        elif result.outcome is OrderOutcome.HOLDS and result.point is not None:
+            parts.append(verdicts.from_derivation("orders", result.lines, certify(conditions, result.point), seed))
+        elif (conflict := contradiction(problem)) is not None:
+            yield verdicts.from_evidence(search(conditions, seed, 0.1), seed, conflict=conflict)
+            return
         else:
             parts.append(verdicts.undecided("; ".join(result.lines)))
     yield verdicts.of_parts(parts)
@@ -43,8 +43,5 @@ def judge_eventually(problem: Problem, order: Order, seed: int, everywhere: Iter
         if not mendable or (failed and failed.names <= {*order.constants}):
             yield judgement
             continue
-        links = tuple(
-            link for link in problem.links if link == failed or not prove(replace(problem, links=(link,)), 0.1)
-        )
-        yield from judge_order(replace(problem, links=links), order, seed, decide_eventually)
+        yield from judge_order(problem, order, seed, decide_eventually)
         return

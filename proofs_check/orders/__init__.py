@@ -10,7 +10,8 @@ fails n^(-1/2) n^(1/2)
 from collections.abc import Sequence
 
 from proofs_check.orders.bounding import Bounding, bound_ratio
-from proofs_check.orders.paths import find_path, simple_points
+from proofs_check.orders.paths import find_path
+from proofs_check.orders.points import simple_point
 from proofs_check.orders.setting import LARGE, Setting
 from proofs_check.prover import implies, prove
 from theory.errors import InputError
@@ -44,10 +45,9 @@ def _decide(problem: Problem, n: str, constants: Sequence[str], *, exactly: bool
     if not (is_comparison or exactly):
         raise InputError(f"an order step is an inequality between scalars, which {link} is not")
     setting = Setting(link, problem.conditions, problem.kinds, n, frozenset(constants), exactly).with_definitions()
-    if exactly and implies((*problem.conditions, setting.large), link, problem.kinds):
+    bounding = bound_ratio(setting) if is_comparison else Bounding(False, (f"{link} is not an inequality",))
+    if not bounding.shown and exactly and implies((*problem.conditions, setting.large), link, problem.kinds):
         bounding = Bounding(True, (f"{link} follows from the conditions",))
-    else:
-        bounding = bound_ratio(setting) if is_comparison else Bounding(False, (f"{link} is not an inequality",))
     if not bounding.shown:
         if is_comparison and (found := find_path(setting, bounding.suspects)):
             return found
@@ -56,8 +56,8 @@ def _decide(problem: Problem, n: str, constants: Sequence[str], *, exactly: bool
         bounding = Bounding(True, (f"{explicit} is proved for {setting.large}.",))
     for threshold in _THRESHOLDS:
         large = [*problem.conditions, relate(Name(n), ">=", threshold)]
-        if points := simple_points(large, list(problem.kinds), problem.kinds, 1):
-            return OrderResult(OrderOutcome.HOLDS, bounding.lines, points[0])
+        if (point := simple_point(large, list(problem.kinds), problem.kinds)) is not None:
+            return OrderResult(OrderOutcome.HOLDS, bounding.lines, point)
     return OrderResult(OrderOutcome.UNKNOWN, ("No point that meets the conditions was found.",))
 
 

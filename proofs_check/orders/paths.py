@@ -8,16 +8,14 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from fractions import Fraction
 from itertools import chain, islice
 from typing import Any
 
-from numerics.certify import certify
-from numerics.search import admissible_points
+from proofs_check.orders.points import simple_point, simple_points
 from proofs_check.orders.setting import Setting
 from theory.constants.elimination import bounds_on
 from theory.errors import InputError
-from theory.language.problem import DIM, Kind, Kinds, Point, Problem
+from theory.language.problem import Kind, Point
 from theory.language.tree import (
     ONE,
     ZERO,
@@ -25,7 +23,6 @@ from theory.language.tree import (
     Expr,
     Name,
     Relation,
-    as_expr,
     call,
     names_in,
     relate,
@@ -41,7 +38,6 @@ from theory.rates.uniform import Comparison, worst_paths
 
 _TRIES = 3
 _MOST_EDGES = 6
-_PLAIN = tuple(as_expr(Fraction(text)) for text in ("1", "2", "1/2", "1/4", "3/2", "3/4", "1/10", "10", "-1", "0"))
 
 
 def find_path(setting: Setting, suspects: Sequence[Sequence[Relation]]) -> OrderResult | None:
@@ -97,20 +93,6 @@ def _along_powers(setting: Setting, suspects: Sequence[Sequence[Relation]]) -> O
     return None
 
 
-def simple_points(conditions: Sequence[Relation], names: Sequence[str], kinds: Kinds, count: int) -> list[Point]:
-    """Certified values for the names, the first of them as plain as can be."""
-    mentioning = [relate(Name(name), "==", Name(name)) for name in names if name != DIM]
-    problem = Problem((), tuple(dict.fromkeys(conditions)), Problem.of([], [*conditions, *mentioning], kinds).kinds)
-    points = admissible_points(problem, 0, count)
-    if not points or not problem.is_scalar:
-        return points
-    plain = points[0]
-    for name in problem.kinds:
-        trials = ({**plain, name: value} for value in _PLAIN)
-        plain = next((trial for trial in trials if certify(problem, trial).is_admissible), plain)
-    return [plain, *points[1:]]
-
-
 def _suggested_powers(setting: Setting, values: Mapping[str, Expr], variables: Sequence[str]) -> list[dict[str, Expr]]:
     """Each variable that moves along a path, as a power of n and of log n."""
     link = substitute(setting.link, values)
@@ -157,10 +139,9 @@ def _verified(
         set(setting.kinds) - {setting.n, *setting.definitions, *exponents, *(() if free_multipliers else path)}
     )
     real = {**setting.kinds, **dict.fromkeys(whole, Kind.REAL)}
-    found = simple_points(_without_trivia(asymptotics.needs), names, real, 1)
-    if not found:
+    if (found := simple_point(_without_trivia(asymptotics.needs), names, real)) is None:
         return None
-    point: dict[str, Any] = {**exponents, **found[0]}
+    point: dict[str, Any] = {**exponents, **found}
     scalars = {name: value for name, value in point.items() if isinstance(value, Expr)}
     point |= {name: folded(substitute(formula, scalars)) for name, formula in path.items()}
     scalars |= {name: point[name] for name in path}

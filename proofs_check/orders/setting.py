@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 
-from proofs_check.prover import implies, prove
+from proofs_check.prover import new_attempt, prove
+from proofs_check.prover.goal import Goal
 from theory.constants.isolation import Decide
 from theory.language.functions import SCALAR
 from theory.language.problem import Kind, Kinds, Problem
@@ -19,9 +21,10 @@ _SIDE_EFFORT = 0.05
 
 def decider(conditions: Sequence[Relation], kinds: Kinds, varying: Set[str]) -> Decide:
     """The quick methods, and a little more for a constant such as sin(pi/b), whose sign decides everything."""
+    prover = new_attempt(math.inf)  # one for all the questions, so that the conditions are read once
 
     def decide(relation: Relation) -> bool:
-        if implies(conditions, relation, kinds):
+        if prover.quickly(Goal(relation, tuple(conditions), kinds)):
             return True
         is_constant = relation.names.isdisjoint(varying) and bool(relation.left.children)
         return is_constant and prove(Problem.of([relation], conditions, kinds), _SIDE_EFFORT) is not None

@@ -12,6 +12,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
+from functools import cache
 
 from flint import fmpz
 
@@ -35,7 +36,8 @@ def tidied(tree: Tree, is_positive: Callable[[Expr], bool] = lambda _: False) ->
 
 class _Tidier:
     def __init__(self, is_positive: Callable[[Expr], bool]) -> None:
-        self.is_positive, self.symbols = is_positive, Symbols()
+        self.is_positive, self.symbols = cache(is_positive), Symbols()
+        self.exponent = cache(self.symbols.read)
         self._done: dict[Expr, Expr] = {}
 
     def tidy(self, expr: Expr) -> Expr:
@@ -48,7 +50,9 @@ class _Tidier:
             return expr
         if expr.op in ("+", "-", "neg"):
             return self._sum(expr)
-        if expr.op in ("*", "/", "^", "sqrt"):
+        if expr.op in ("*", "/"):
+            return self._written(self._factor(expr))
+        if expr.op in ("^", "sqrt"):
             return self._written(map_children(expr, self.tidy))
         match plain := map_children(expr, self.tidy):
             case Apply("exp", (Number(power),)) if power in (0, 1):
@@ -62,6 +66,11 @@ class _Tidier:
             case Apply("abs", (inner,)) if self.is_positive(inner):
                 return inner
         return plain
+
+    def _factor(self, expr: Expr) -> Expr:
+        """Only the leaves of a run of products are tidied, so that it is gathered once, at its top."""
+        is_product = isinstance(expr, Apply) and expr.op in ("*", "/")
+        return map_children(expr, self._factor) if is_product else self.tidy(expr)
 
     def _written(self, expr: Expr) -> Expr:
         return _Product(expr, self).written()
@@ -127,7 +136,7 @@ class _Product:
                 self._take(left, power)
                 self._take(right, power if op == "*" else -power)
             case Apply("^" | "sqrt" as op, (base, *exponent)) if whole or op == "sqrt" or positive(base):
-                self._take(base, power * self.tidier.symbols.read(exponent[0] if exponent else HALF))
+                self._take(base, power * self.tidier.exponent(exponent[0] if exponent else HALF))
             case _:
                 self.powers[expr] = self.powers.get(expr, NOUGHT) + power
 

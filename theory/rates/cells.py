@@ -16,10 +16,11 @@ from theory.errors import InputError
 from theory.language.tree import Expr
 from theory.rates.exponents import Exponent
 from theory.rates.growth import Form
-from theory.rates.region import ANY_SIGN, NEGLIGIBLE, Cube, Region, Sample, Signs, TooHardError
+from theory.rates.region import NEGLIGIBLE, Cube, Region, Sample
+from theory.rates.solving import ANY_SIGN, Signs, TooHardError
 
 MOST_CELLS = 600
-_FEW_CELLS, _SCATTERED = 2, 300
+_SCATTERED = {2: 20, 6: 280}  # the samples that are added once there are this many cells
 Answer = TypeVar("Answer")
 
 
@@ -156,8 +157,8 @@ def cover(region: Region, argue: Callable[[Cell], Answer]) -> list[Patch[Answer]
     while sample := _uncovered(region, [patch.cube for patch in patches]):
         if len(patches) == MOST_CELLS:
             raise TooHardError(f"the parameters fall into more than {MOST_CELLS} cases; fix one of the parameters")
-        if len(patches) == _FEW_CELLS:
-            region.scatter(_SCATTERED)
+        if len(patches) in _SCATTERED:
+            region.scatter(_SCATTERED[len(patches)])
         cell = Cell(region, sample)
         try:
             answer = argue(cell)

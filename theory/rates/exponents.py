@@ -84,6 +84,8 @@ class Exponent:
         return self + -other
 
     def __mul__(self, other: Exponent) -> Exponent:
+        if self is UNIT or other is UNIT:
+            return other if self is UNIT else self
         return Exponent(self.top * other.top, self.bottom * other.bottom) if self and other else NOUGHT
 
     def __truediv__(self, other: Exponent) -> Exponent:
@@ -107,6 +109,7 @@ class Symbols:
 
     def __init__(self) -> None:
         self.formulas: list[Expr] = []
+        self._trees: dict[Exponent, Expr] = {}
 
     def symbol(self, formula: Expr) -> Exponent:
         if formula not in self.formulas:
@@ -151,6 +154,13 @@ class Symbols:
 
     def tree(self, exponent: Exponent, sign: Callable[[Polynomial], int] | None = None) -> Expr:
         """Factored, with whole coefficients. Given their signs, the factors are written so as to be positive."""
+        if sign is not None:
+            return self._factored(exponent, sign)
+        if exponent not in self._trees:
+            self._trees[exponent] = self._factored(exponent, None)
+        return self._trees[exponent]
+
+    def _factored(self, exponent: Exponent, sign: Callable[[Polynomial], int] | None) -> Expr:
         if not exponent:
             return ZERO
         (upper, above), (lower, below) = exponent.top.factor(), exponent.bottom.factor()

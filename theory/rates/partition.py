@@ -8,7 +8,8 @@ from functools import reduce
 from theory.language.tree import MIRRORED, Relation
 from theory.rates.cells import irredundant
 from theory.rates.exponents import Exponent
-from theory.rates.region import ANY_SIGN, OPERATORS, Cube, Region, Sample, Signs, meet
+from theory.rates.region import Cube, Region, Sample, meet
+from theory.rates.solving import ANY_SIGN, OPERATORS, Signs
 
 _HALVES = (frozenset({1}), frozenset({-1}), frozenset({0, 1}), frozenset({-1, 0}))
 

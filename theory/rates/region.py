@@ -6,45 +6,27 @@ than the conditions allow but is never smaller.
 
 from __future__ import annotations
 
-import math
 import random
-import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from fractions import Fraction
-from functools import partial
 from typing import TypeAlias
 
-import z3
 from flint import fmpq
 
 from theory.constants.isolation import Decide
 from theory.errors import InputError
-from theory.language.tree import ONE, PI, ZERO, Apply, E, Expr, Name, Number, Relation, as_expr, relate
+from theory.language.tree import Expr, Name, Relation, as_expr
 from theory.rates.exponents import MOST_SYMBOLS, Exponent, Polynomial, Symbols
+from theory.rates.facts import Floors, facts_about
+from theory.rates.solving import ANY_SIGN, DIGITS, FIRST_TRIES, SIGNS, Root, Signs, TooHardError, atom, either, solve
 from theory.rationals import as_fraction
-from theory.z3_reading import BACKSTOP_MILLISECONDS, NONLINEAR_OPTIONS, NONLINEAR_STEPS
 
-Signs: TypeAlias = frozenset[int]
 Cube: TypeAlias = Mapping[int, Signs]  # the signs allowed to each numbered polynomial
+_Fact: TypeAlias = list[tuple[Polynomial, Signs]]  # at least one of the polynomials has one of its signs
 
-SIGNS: dict[str, Signs] = {
-    op: frozenset(signs)
-    for op, signs in {"<": {-1}, "<=": {-1, 0}, "==": {0}, "!=": {-1, 1}, ">=": {0, 1}, ">": {1}}.items()
-}
-OPERATORS = {signs: op for op, signs in SIGNS.items()}
-ANY_SIGN: Signs = frozenset({-1, 0, 1})
-_WORK = 40_000
 _FEW = 2
 _TRIES = 24
-_FIRST_TRIES = 6
 _SIDE_TRIES = 2  # for a question whose answer only makes the result tidier
-_DIGITS = 120
-NEGLIGIBLE = fmpq(1, 10 ** (_DIGITS // 2))
-_SLACK = Fraction(1, 10**9)
-
-
-class TooHardError(InputError):
-    """Z3 used up its allowance."""
+NEGLIGIBLE = fmpq(1, 10 ** (DIGITS // 2))
 
 
 def sign_of(number: fmpq) -> int:
@@ -52,20 +34,19 @@ def sign_of(number: fmpq) -> int:
 
 
 class Sample:
-    """One point. Where the set it was found in forces a root, `values` only come very near to Z3's `model`."""
+    """One point. Where the set it was found in forces a root, `values` only come very near to it."""
 
-    def __init__(self, region: Region, values: Sequence[fmpq], model: z3.ModelRef | None = None) -> None:
-        self.region, self.model, self.is_rational = region, model, model is None
+    def __init__(self, region: Region, values: Sequence[fmpq], root: Root | None = None) -> None:
+        self.region, self.root, self.is_rational = region, root, root is None
         self.values = [*values, *[fmpq(0)] * (MOST_SYMBOLS - len(values))]
         self._signs: dict[int, int] = {}
         self._exact: dict[str, int] = {}
 
     def polynomial_sign(self, polynomial: Polynomial) -> int:
-        if self.model is None or polynomial.is_constant():
+        if self.root is None or polynomial.is_constant():
             return sign_of(polynomial(*self.values))
         if (key := str(polynomial)) not in self._exact:
-            term, holds = self.region.z3_term(polynomial), partial(self.model.eval, model_completion=True)
-            self._exact[key] = z3.is_true(holds(term > 0)) - z3.is_true(holds(term < 0))
+            self._exact[key] = self.root.sign(polynomial)
         return self._exact[key]
 
     def sign(self, index: int) -> int:
@@ -87,15 +68,14 @@ class Region:
         self.symbols, self.decide = Symbols(), decide
         self.polynomials: list[Polynomial] = []
         self.samples: list[Sample] = []
-        self._context = z3.Context()
-        self._tactic = z3.Then(*NONLINEAR_STEPS, ctx=self._context)
-        self._reals = [z3.Real(f"x{index}", self._context) for index in range(MOST_SYMBOLS)]
-        self._facts: list[list[tuple[Polynomial, Signs]]] = []  # each fact is a choice among signs
-        self._given = z3.BoolVal(True, self._context)
+        self._facts: list[_Fact] = []
+        self._facts_on: dict[int, list[_Fact]] = {}  # by the position of a symbol that they mention
+        self._floors = Floors()
+        self._given: list[str] = []
         self._numbers: dict[str, int] = {}
         self._factors: dict[str, tuple[int, list[tuple[int, int]]]] = {}
         self._possible: dict[int, Signs] = {}
-        self._atoms: dict[tuple[int, Signs], z3.BoolRef] = {}
+        self._atoms: dict[tuple[int, Signs], str] = {}
         self._described = 0
         self._empty: list[Cube] = []
         self._masks: dict[int, dict[int, int]] = {}
@@ -114,7 +94,7 @@ class Region:
             return False
         while self._described < len(self.symbols.formulas):
             self._described += 1
-            for choices in _facts_about(self.symbols.formulas[self._described - 1], self.decide):
+            for choices in facts_about(self.symbols.formulas[self._described - 1], self.decide):
                 self._learn(*choices)
         self.samples.clear()
         self._masks.clear()
@@ -127,9 +107,13 @@ class Region:
             raise InputError(f"{choices[0]} divides by zero") from None
         fact = [(gap.top * gap.bottom, SIGNS[choice.op]) for gap, choice in zip(gaps, choices, strict=True)]
         defined = [[(gap.bottom, SIGNS["!="])] for gap in gaps if not gap.bottom.is_one()]
+        if len(fact) == 1:
+            self._floors.learn(*fact[0])
         for known in (fact, *defined):
             self._facts.append(known)
-            self._given = z3.And(self._given, z3.Or([self._z3_atom(*choice) for choice in known]))
+            for position in {i for part, _ in known for i, degree in enumerate(part.degrees()) if degree > 0}:
+                self._facts_on.setdefault(position, []).append(known)
+            self._given.append(either(atom(*choice) for choice in known))
 
     def factors(self, polynomial: Polynomial) -> tuple[int, list[tuple[int, int]]]:
         """The sign of the constant factor, and each irreducible factor's number and power."""
@@ -144,6 +128,8 @@ class Region:
 
     def possible(self, index: int) -> Signs:
         """The signs that a polynomial may take anywhere in the region."""
+        if index not in self._possible and (evident := self._floors.sign(self.polynomials[index])):
+            self._possible[index] = frozenset({evident})
         if index not in self._possible:
             signs = {sign for sign in (-1, 1) if not self.is_empty({index: frozenset({sign})})}
             vanishes = len(signs) == 2 or not self.is_empty({index: SIGNS["=="]})
@@ -205,7 +191,7 @@ class Region:
                     del core[index]
             part: Cube = core
             try:
-                found = self._ask(part, (), min(tries, _FIRST_TRIES))
+                found = self._ask(part, (), min(tries, FIRST_TRIES))
             except TooHardError:
                 part, found = cube, self._ask(cube, (), tries)
             if found is None:
@@ -230,22 +216,10 @@ class Region:
     def _ask(self, cube: Cube, outside: Sequence[Cube], tries: int) -> Sample | None:
         """The point is moved off special values where there is room."""
         others = ({index: ANY_SIGN - signs for index, signs in other.items()} for other in outside)
-        clauses = [self._given, *self._z3_atoms(cube), *(z3.Or(*self._z3_atoms(o), self._context) for o in others)]
-        # The cost of nlsat depends wildly on the order of the variables, so each try is short and has another order.
-        for turn in range(tries):
-            order = {"shuffle_vars": True, "reorder": False, "seed": turn} if turn else {}
-            tactic = z3.With(self._tactic, **NONLINEAR_OPTIONS, **order)
-            answer, solver = _solve(tactic, clauses, patience=2 ** (turn // _FIRST_TRIES))
-            if answer == z3.unsat:
-                return None
-            if answer == z3.sat:
-                break
-        else:
-            raise TooHardError("the exponents split the parameters in too intricate a way; fix one of the parameters")
-        model = solver.model()
-        found = [model.eval(real, True) for real in self._reals[: len(self.symbols.formulas)]]
-        near = [fmpq((v if z3.is_rational_value(v) else v.approx(_DIGITS)).as_string()) for v in found]
-        sample = Sample(self, near, None if all(map(z3.is_rational_value, found)) else model)
+        clauses = [*self._given, *self._atoms_of(cube), *(either(self._atoms_of(other)) for other in others)]
+        if (found := solve(len(self.symbols.formulas), clauses, tries)) is None:
+            return None
+        near, sample = found[0], Sample(self, *found)
         rounded = near if sample.is_rational else [fmpq((value * 1024).floor(), 1024) for value in near]
         nudged = self._nudged(rounded, cube, outside)
         sample = nudged if _lies(nudged, cube, outside) and self._admits(nudged) else sample
@@ -259,7 +233,7 @@ class Region:
             for index in range(len(values)):
                 size = fmpq(self._random.randrange(1, 400), 101 * self._random.choice((1, 4, 16)))
                 moved = self._random.choice((size, -size, 1 / size, values[index] + size, values[index] - size))
-                if self._admits(Sample(self, trial := [*values[:index], moved, *values[index + 1 :]])):
+                if self._admits(Sample(self, trial := [*values[:index], moved, *values[index + 1 :]]), index):
                     values = trial
             self.samples.append(Sample(self, values))
 
@@ -275,54 +249,21 @@ class Region:
             for scale in (fmpq(sign, size) for size in (2, 16, 256) for sign in (1, -1)):
                 moved = [*values[:index], values[index] + step * scale, *values[index + 1 :]]
                 trial = Sample(self, moved)
-                if _lies(trial, cube, outside) and self._admits(trial):
+                if _lies(trial, cube, outside) and self._admits(trial, index):
                     values = moved
                     break
         return Sample(self, values)
 
-    def _admits(self, sample: Sample) -> bool:
-        return all(any(sample.polynomial_sign(part) in signs for part, signs in fact) for fact in self._facts)
+    def _admits(self, sample: Sample, moved: int | None = None) -> bool:
+        """With `moved`, only the facts about that one symbol are looked at."""
+        facts = self._facts if moved is None else self._facts_on.get(moved, [])
+        return all(any(sample.polynomial_sign(part) in signs for part, signs in fact) for fact in facts)
 
-    def z3_term(self, polynomial: Polynomial) -> z3.ArithRef:
-        products = [
-            math.prod(
-                (real for real, power in zip(self._reals, powers, strict=True) for _ in range(power)),
-                start=z3.RealVal(str(coefficient), self._context),
-            )
-            for powers, coefficient in polynomial.terms()
-        ]
-        return z3.Sum(products) if products else z3.RealVal(0, self._context)
-
-    def _z3_atom(self, polynomial: Polynomial, signs: Signs) -> z3.BoolRef:
-        if signs not in OPERATORS:
-            return z3.BoolVal(bool(signs), self._context)
-        method = {"<": "lt", "<=": "le", "==": "eq", "!=": "ne", ">=": "ge", ">": "gt"}[OPERATORS[signs]]
-        return getattr(self.z3_term(polynomial), f"__{method}__")(0)
-
-    def _z3_atoms(self, cube: Cube) -> Iterator[z3.BoolRef]:
-        for atom in sorted(cube.items()):
-            if atom not in self._atoms:
-                self._atoms[atom] = self._z3_atom(self.polynomials[atom[0]], atom[1])
-            yield self._atoms[atom]
-
-
-def _solve(tactic: z3.Tactic, clauses: Sequence[z3.BoolRef], patience: int) -> tuple[z3.CheckSatResult, z3.Solver]:
-    """Z3 does not count all of its work, so a clock stands behind the limit.
-
-    A try that the clock stopped while the machine was busy with something else is made again with more time, so that
-    the regimes do not depend on the load.
-    """
-    allowed = milliseconds = BACKSTOP_MILLISECONDS * patience
-    while True:
-        solver = tactic.solver()
-        solver.set(rlimit=_WORK * patience, timeout=milliseconds)
-        solver.add(*clauses)
-        began, worked = time.monotonic(), time.process_time()
-        answer = solver.check()
-        was_stopped = answer == z3.unknown and 1000 * (time.monotonic() - began) >= milliseconds
-        if not was_stopped or 1000 * (time.process_time() - worked) >= allowed / 2:
-            return answer, solver
-        milliseconds *= 4
+    def _atoms_of(self, cube: Cube) -> Iterator[str]:
+        for index, signs in sorted(cube.items()):
+            if (index, signs) not in self._atoms:
+                self._atoms[index, signs] = atom(self.polynomials[index], signs)
+            yield self._atoms[index, signs]
 
 
 def meet(first: Cube, second: Cube) -> Cube:
@@ -335,38 +276,3 @@ def _is_part(cube: Cube, other: Cube) -> bool:
 
 def _lies(sample: Sample, cube: Cube, outside: Sequence[Cube]) -> bool:
     return sample.within(cube) and not any(sample.within(other) for other in outside)
-
-
-def _facts_about(formula: Expr, decide: Decide) -> list[tuple[Relation, ...]]:
-    """Each fact is a tuple of relations of which at least one holds."""
-    match formula:
-        case Name():
-            return []
-        case Apply("log", (Number(prime),)) if 1 < prime < 2**53:
-            return _near(formula, math.log(prime))
-        case _ if formula in (PI, E):
-            return _near(formula, math.pi if formula == PI else math.e)
-        case Apply("min" | "max" as op, args):
-            bounds = [(relate(formula, "<=" if op == "min" else ">=", arg),) for arg in args]
-            return [*bounds, tuple(relate(formula, "==", arg) for arg in args)]
-        case Apply("abs", (x,)):
-            return [(relate(formula, ">=", ZERO),), (relate(formula, "==", x), relate(formula, "==", -x))]
-        case Apply("sqrt", (x,)):
-            return [(relate(formula, ">=", ZERO),), (relate(formula * formula, "==", x), relate(x, "<", ZERO))]
-        case Apply("log", (x,)):
-            return [(relate(x, op, ONE).negated(), relate(formula, op, ZERO)) for op in ("<", "==", ">")]
-        case Apply("exp", _):
-            return [(relate(formula, ">", ZERO),)]
-        case Apply("^", (x, _)):
-            return [(relate(x, "<=", ZERO), relate(formula, ">", ZERO))]
-        case Apply("floor", (x,)):
-            return [(relate(formula, "<=", x),), (relate(formula, ">", x - 1),)]
-        case Apply("ceil", (x,)):
-            return [(relate(formula, ">=", x),), (relate(formula, "<", x + 1),)]
-    shown = (relation for op in (">", ">=", "<", "<=") if decide(relation := relate(formula, op, ZERO)))
-    return [(known,)] if (known := next(shown, None)) else []
-
-
-def _near(formula: Expr, value: float) -> list[tuple[Relation, ...]]:
-    middle = Fraction(round(value * 10**10), 10**10)
-    return [(relate(formula, ">", as_expr(middle - _SLACK)),), (relate(formula, "<", as_expr(middle + _SLACK)),)]

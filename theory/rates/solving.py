@@ -1,0 +1,111 @@
+"""Z3 on the signs of polynomials.
+
+Each question has a context of its own, so that no earlier one changes its answer. A context also holds 17 MB, which
+the next one reuses if it is let go at once.
+"""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import z3
+from flint import fmpq
+
+from theory.errors import InputError
+from theory.rates.exponents import Polynomial
+from theory.z3_reading import BACKSTOP_MILLISECONDS, NONLINEAR_OPTIONS, NONLINEAR_STEPS
+
+Signs: TypeAlias = frozenset[int]
+
+SIGNS: dict[str, Signs] = {
+    op: frozenset(signs)
+    for op, signs in {"<": {-1}, "<=": {-1, 0}, "==": {0}, "!=": {-1, 1}, ">=": {0, 1}, ">": {1}}.items()
+}
+OPERATORS = {signs: op for op, signs in SIGNS.items()}
+ANY_SIGN: Signs = frozenset({-1, 0, 1})
+FIRST_TRIES = 6  # with the least allowance
+DIGITS = 120
+_WORK = 40_000
+
+
+class TooHardError(InputError):
+    """Z3 used up its allowance."""
+
+
+@dataclass(frozen=True)
+class Root:
+    """A point with an irrational coordinate."""
+
+    model: z3.ModelRef
+    size: int
+
+    def sign(self, polynomial: Polynomial) -> int:
+        size = max(self.size, *(index + 1 for index, degree in enumerate(polynomial.degrees()) if degree > 0))
+        script = _script(size, [atom(polynomial, SIGNS[op]) for op in "><"])
+        above, below = (z3.is_true(self.model.eval(c, True)) for c in z3.parse_smt2_string(script, ctx=self.model.ctx))
+        return above - below
+
+
+def atom(polynomial: Polynomial, signs: Signs) -> str:
+    """That the polynomial has one of the signs, in SMT-LIB."""
+    if signs not in OPERATORS:
+        return "true" if signs else "false"
+    terms = " ".join(_product(coefficient, powers) for powers, coefficient in polynomial.terms())
+    op = {"==": "=", "!=": "distinct"}.get(OPERATORS[signs], OPERATORS[signs])
+    return f"({op} (+ 0.0 {terms}) 0.0)"
+
+
+def either(atoms: Iterable[str]) -> str:
+    return f"(or false {' '.join(atoms)})"
+
+
+def solve(size: int, clauses: Sequence[str], tries: int) -> tuple[list[fmpq], Root | None] | None:
+    """Values for `size` symbols that meet the clauses, or None if there are none. Beside a root they are only near."""
+    script = _script(size, clauses)
+    # The cost of nlsat depends wildly on the order of the variables, so each try is short and has another order.
+    for turn in range(tries):
+        answer, solver = _try(script, turn)
+        if answer == z3.unsat:
+            return None
+        if answer == z3.sat:
+            model = solver.model()
+            found = [model.eval(z3.Real(f"x{index}", model.ctx), True) for index in range(size)]
+            near = [fmpq((v if z3.is_rational_value(v) else v.approx(DIGITS)).as_string()) for v in found]
+            return near, None if all(map(z3.is_rational_value, found)) else Root(model, size)
+        del solver
+    raise TooHardError("the exponents split the parameters in too intricate a way; fix one of the parameters")
+
+
+def _try(script: str, turn: int) -> tuple[z3.CheckSatResult, z3.Solver]:
+    """Z3 does not count all of its work, so a clock stands behind the limit.
+
+    A try that the clock stopped while the machine was busy with something else is made again with more time, so that
+    the regimes do not depend on the load.
+    """
+    patience = 2 ** (turn // FIRST_TRIES)
+    order = {"shuffle_vars": True, "reorder": False, "seed": turn} if turn else {}
+    tactic = z3.With(z3.Then(*NONLINEAR_STEPS, ctx=z3.Context()), **NONLINEAR_OPTIONS, **order)
+    allowed = milliseconds = BACKSTOP_MILLISECONDS * patience
+    while True:
+        solver = tactic.solver()
+        solver.set(rlimit=_WORK * patience, timeout=milliseconds)
+        solver.from_string(script)
+        began, worked = time.monotonic(), time.process_time()
+        answer = solver.check()
+        was_stopped = answer == z3.unknown and 1000 * (time.monotonic() - began) >= milliseconds
+        if not was_stopped or 1000 * (time.process_time() - worked) >= allowed / 2:
+            return answer, solver
+        milliseconds *= 4
+
+
+def _script(size: int, clauses: Iterable[str]) -> str:
+    return "".join([*(f"(declare-const x{index} Real)" for index in range(size)), *(f"(assert {c})" for c in clauses)])
+
+
+def _product(coefficient: fmpq, powers: Sequence[int]) -> str:
+    scale = f"(/ {abs(coefficient.numerator)}.0 {coefficient.denominator}.0)"
+    factors = "".join(f" x{index}" * int(power) for index, power in enumerate(powers) if power)
+    return f"(* {scale if coefficient > 0 else f'(- {scale})'}{factors})"
