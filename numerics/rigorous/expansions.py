@@ -10,7 +10,19 @@ from flint import fmpq
 
 from numerics.rigorous import analytic, intervals, scalars
 from numerics.rigorous.errors import UndefinedError, UnsettledError
-from numerics.rigorous.germs import LOG_POWER, POWER, Germ, Horizon, Scale, Term, between, combined, constant, growth
+from numerics.rigorous.germs import (
+    LOG_POWER,
+    POWER,
+    Germ,
+    Horizon,
+    Key,
+    Scale,
+    Term,
+    between,
+    combined,
+    constant,
+    growth,
+)
 from numerics.rigorous.intervals import Interval
 from numerics.rigorous.reals import HALF, ONE, ZERO, Ball, Real, as_integer, ball, enclosed
 from theory.language.domain import meaning
@@ -179,7 +191,7 @@ class _Expansion:
         lead, small = self._factored(x)
         if LOG_POWER in lead.scale:
             raise UnsettledError
-        terms = [Term(c, combined({}, {POWER: r, LOG_POWER: s})) for (r, s), c in lead.scale.items()]
+        terms = [Term(c, combined({}, {POWER: fmpq(r), LOG_POWER: fmpq(s)})) for (r, s), c in lead.scale.items()]
         terms.append(Term(scalars.apply("log", lead.coefficient), {}, lead.varies))
         return self.horizon.plus(terms, self._taylor(call("log", _X), ONE, ZERO, small))
 
@@ -201,7 +213,7 @@ class _Expansion:
         lead = self.horizon.collapsed(x, x[0].scale)
         rate, key = ball(lead.coefficient).upper(), _as_key(lead.scale)
         if key is None:
-            rate, key = (rate / self.horizon.ceiling(combined({POWER: ONE}, lead.scale, -ONE))).upper(), (ONE, ZERO)
+            rate, key = (rate / self.horizon.ceiling(combined({POWER: ONE}, lead.scale, -ONE))).upper(), (1, 0)
         if not rate < 0:
             raise UnsettledError
         return between(0, 1, {key: enclosed(rate)})
@@ -222,7 +234,9 @@ def _as_constant(x: Germ) -> Real | None:
     return x[0].coefficient if len(x) == 1 and not x[0].scale and not x[0].varies else None
 
 
-def _as_key(scale: Scale) -> tuple[fmpq, fmpq] | None:
+def _as_key(scale: Scale) -> Key | None:
     """(r, s), if the scale is u^r * log(u)^s with both rational."""
     r, s = scale.get(POWER, ZERO), scale.get(LOG_POWER, ZERO)
-    return (r, s) if scale.keys() <= {POWER, LOG_POWER} and isinstance(r, fmpq) and isinstance(s, fmpq) else None
+    if not (scale.keys() <= {POWER, LOG_POWER} and isinstance(r, fmpq) and isinstance(s, fmpq)):
+        return None
+    return (int(r), int(s)) if r.q == s.q == 1 else (r, s)

@@ -16,8 +16,9 @@ from numerics.rigorous.errors import UndefinedError, UnsettledError
 from numerics.rigorous.reals import ONE, ZERO, Ball, Real, ball, is_zero, sign
 
 # The logarithm of a term's size: {(r, s): c} is the sum of c * u^r * log(u)^s, with (0, 0) standing for log(log(u)).
-Scale: TypeAlias = dict[tuple[fmpq, fmpq], Real]
-POWER, LOG_POWER = (ZERO, ONE), (ZERO, ZERO)
+Key: TypeAlias = tuple[fmpq | int, fmpq | int]  # ints where they are whole, as an fmpq is slow to hash
+Scale: TypeAlias = dict[Key, Real]
+POWER, LOG_POWER = (0, 1), (0, 0)
 MOST_TERMS = 5
 
 
@@ -70,7 +71,7 @@ class Horizon:
 
     def ceiling(self, scale: Scale) -> arb:
         """Its size at the horizon, once it is shown never to rise from there."""
-        slope: dict[tuple[fmpq, fmpq], arb] = {}  # of its logarithm against log(u)
+        slope: dict[Key, arb] = {}  # of its logarithm against log(u)
         for (r, s), c in scale.items():
             for key, factor in (((r, s), r), ((r, s - 1), ONE if (r, s) == LOG_POWER else s)):
                 if factor != 0:

@@ -129,19 +129,18 @@ def _between(
     free = sign * distance
     value = free
     if has_lower.any() or has_upper.any():
-        upwards = has_lower & (~has_upper | (sign > 0))
-        end = np.where(upwards, lower.value, upper.value)
-        share = distance
-        if np.any(lower.strict) or np.any(upper.strict):
-            share = np.where(np.where(upwards, lower.strict, upper.strict) & (depth == -np.inf), _HAIR, share)
         both = has_lower & has_upper
+        upwards = has_lower & (~has_upper | (sign > 0)) if both.any() else has_lower
+        end, share = _either(upwards, lower.value, upper.value), distance
+        if lower.strict is not False or upper.strict is not False:
+            share = np.where(_either(upwards, lower.strict, upper.strict) & (depth == -np.inf), _HAIR, share)
         if both.all():
             offset = (upper.value - lower.value) * (share / (1 + share))
         else:
-            offset = np.where(end == 0, 1.0, np.abs(end)) * share
+            offset = _either(end == 0, 1.0, np.abs(end)) * share
             if both.any():
                 offset = np.where(both, (upper.value - lower.value) * (share / (1 + share)), offset)
-        value = np.where(has_lower | has_upper, np.where(upwards, end + offset, end - offset), free)
+        value = _either(has_lower | has_upper, end + (2.0 * upwards - 1) * offset, free)
     top = mode.max()
     if top == BOUNDED:
         return value
@@ -153,9 +152,14 @@ def _between(
     if top >= OFFSET:
         free = np.where((mode == OFFSET) & has_lower, lower.value + distance, free)
     if top >= TIED and index:
-        partner = earlier[np.clip(mode - TIED, 0, index - 1), np.arange(len(mode))]
+        partner = earlier[np.maximum(np.minimum(mode - TIED, index - 1), 0), np.arange(len(mode))]
         free = np.where(mode >= TIED, partner * (1 + sign * distance), free)
     return np.where((mode != BOUNDED) & (free > lower.value) & (free < upper.value), free, value)
+
+
+def _either(mask: np.ndarray, yes: Floats, no: Floats) -> Floats:
+    """`np.where`, without its cost where the mask is one value for the whole batch, as it is for a fixed bound."""
+    return np.where(mask, yes, no) if mask.ndim else yes if mask else no
 
 
 def _shortened(value: Floats, lower: _Limit, upper: _Limit, digits: np.ndarray) -> Floats:
