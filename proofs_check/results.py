@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from proofs_check.verdicts import Judgement, Verdict
@@ -218,13 +219,17 @@ class AuditResult(_Shown):
     unrecorded: bool = False  # it was to become one, but a step crashed or ran out of time
 
     def __getitem__(self, step_id: str) -> StepResult:
-        return {step.id: step for step in self.steps}[step_id]
+        return self._by_id[step_id]
+
+    @cached_property
+    def _by_id(self) -> dict[str, StepResult]:
+        return {step.id: step for step in self.steps}
 
     @property
     def checked(self) -> tuple[StepResult, ...]:
         return (*self.steps, *self.beneath)
 
-    @property
+    @cached_property
     def theorems(self) -> tuple[StepResult, ...]:
         return tuple(step for step in self.steps if step.fate)
 

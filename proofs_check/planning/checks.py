@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from operator import attrgetter
 
 from proofs_check.models import Model
 from proofs_check.planning.events import Events
@@ -64,6 +65,9 @@ class Plan:
     opaque: frozenset[str]
     derivation: BestJob | RateJob | None = None
     constants: Mapping[str, Expr] = field(default_factory=dict)  # for the steps above
-    pending: Mapping[str, str] = field(
-        default_factory=dict
-    )  # constants with no value yet, and the step that derives each
+    pending: Mapping[str, str] = field(default_factory=dict)  # constants with no value yet, and who derives each
+
+    def offers_the_same(self, other: "Plan") -> bool:
+        """Whether the steps above cannot tell the two apart."""
+        shown = attrgetter("statement", "order", "events", "opaque", "constants", "pending", "step.cases")
+        return self is other or shown(self) == shown(other)

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from proofs_check.planning.abbreviations import located
 from proofs_check.planning.checks import BestJob, Check, RateJob, Role
-from proofs_check.planning.statement import Scope, Statement, located
+from proofs_check.planning.statement import Scope, Statement
 from proofs_check.steps import Best, Rate, Step, Texts, listed
 from theory.errors import InputError
 from theory.language.functions import SCALAR

@@ -8,8 +8,9 @@ from functools import reduce
 from operator import add
 from typing import TypeAlias
 
+from proofs_check.planning.abbreviations import expand
 from proofs_check.planning.opaque import Opaque
-from proofs_check.planning.statement import Statement, expand
+from proofs_check.planning.statement import Statement
 from theory.language.tree import Expr, Name, call, names_in
 
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 
+from proofs_check.planning.abbreviations import expand
 from proofs_check.planning.opaque import Opaque
-from proofs_check.planning.statement import Scope, Statement, expand, holds_at_infinity
+from proofs_check.planning.statement import Scope, Statement, holds_at_infinity
 from theory.errors import InputError, suggestion
 from theory.language.domain import alternatives
 from theory.language.functions import SCALAR
@@ -66,11 +67,10 @@ def unmet_conditions(
 ) -> tuple[Relation, ...]:
     """The premise's conditions, kinds included, that the step does not already state in so many words."""
     needed = [*_of_kinds(premise, values, step.kinds)]
-    infinite = {name for name in step.names if step.says(name, "==")}
     for condition in premise.conditions:
         condition = finite(expand(condition, values))
         about_a_name = INFINITY in condition.children or (condition.left == condition.right and condition.size == 3)
-        if not (about_a_name and condition.op == "==") and not holds_at_infinity(condition, infinite):
+        if not (about_a_name and condition.op == "==") and not holds_at_infinity(condition, step.infinite):
             needed.append(condition)
     # The premise is about values, and its claim would hide the points at which a formula put in has none.
     ranged = names_in(premise.conditions)

@@ -3,9 +3,10 @@
 from dataclasses import replace
 
 from proofs_check.models import Model
+from proofs_check.planning.abbreviations import located
 from proofs_check.planning.checks import Check, Role
 from proofs_check.planning.opaque import Opaque
-from proofs_check.planning.statement import Scope, Statement, located
+from proofs_check.planning.statement import Scope, Statement
 from proofs_check.steps import Order
 from theory.errors import InputError
 from theory.language.parser import read_name

@@ -13,6 +13,7 @@ import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 
 from theory.errors import InputError
@@ -40,7 +41,7 @@ class Opaque:
             drawn |= {name} if drawn & {*depends[name]} else set()
         return Opaque({name: depends[name] for name in order}, frozenset(drawn))
 
-    @property
+    @cached_property
     def declared(self) -> frozenset[str]:
         return self.random | {*self.depends}
 
@@ -62,8 +63,10 @@ class Opaque:
 
     def renamings(self, where: Mapping[str, Expr], names: Iterable[str]) -> dict[str, Expr]:
         """A new name for each of `names` whose arguments `where` changes, unless `where` gives it a value itself."""
+        wanted = {name for name in names if name not in where and self.original(name) in self.depends}
+        if not wanted:
+            return {}
         values = {name: value for name, value in where.items() if value != Name(name)}
-        wanted = {*names} - {*where}
         for name in [*self.depends, *sorted(name for name in wanted if self.original(name) != name)] if values else ():
             if name not in where and (arguments := self._moved(name, values)):
                 values[name] = Name(self._name(self.original(name), arguments))

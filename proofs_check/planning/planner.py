@@ -1,9 +1,14 @@
 """One pass over an audit: each step's checks, planned after the steps that it rests on."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from copy import copy
 from dataclasses import replace
+from itertools import chain
 
+from proofs_check.planning.abbreviations import Abbreviations, located
 from proofs_check.planning.cases import cover_checks
 from proofs_check.planning.checks import BestJob, Check, Plan, RateJob, Role
 from proofs_check.planning.derivations import best_job, derived_names, rate_job, variables
@@ -12,7 +17,7 @@ from proofs_check.planning.graph import as_uses, premises_of, rests_on
 from proofs_check.planning.on_models import model_check
 from proofs_check.planning.opaque import Opaque
 from proofs_check.planning.premises import Branch
-from proofs_check.planning.statement import Scope, Statement, located
+from proofs_check.planning.statement import Scope, Statement
 from proofs_check.steps import Audit, Case, Order, Step, listed
 from theory.errors import InputError
 from theory.language.parser import read_name
@@ -27,11 +32,26 @@ class Planner:
         self.sample_size = read_name(audit.sample_size) if audit.sample_size else ""
         self.scope = _scope_of(audit)
         self.shared = self.scope.statement("")
-        self.cited = frozenset[str]()  # names that some assumed step speaks of without giving them a range
+        self.cited = set[str]()  # names that some assumed step speaks of without giving them a range
         for step in audit.steps:
             with suppress(InputError):  # reported when the step is planned
                 if step.assumed or step.rule:
                     self.cited |= self.scope.adding(step.given, step.let).statement(step.claim).unranged
+
+    def second_pass(self) -> Planner:
+        other = copy(self)
+        other.plans = {}
+        return other
+
+    def plan_after(self, step: Step, printed: Planner) -> None:
+        """Most steps have no repair, and see the same of the steps beneath as before: their plans are kept."""
+        before = printed.plans[step.id]
+        sources = (event.step for other in premises_of(step) for event in self.plans[other].events)
+        beneath = chain(rests_on(step), sources if step.cases else ())
+        if before.step is step and all(self.plans[other].offers_the_same(printed.plans[other]) for other in beneath):
+            self.plans[step.id] = before
+        else:
+            self.plan(step)
 
     def plan(self, step: Step, derived: Mapping[str, Expr] | None = None) -> Plan:
         """`derived` holds the values of the step's own derivation, once that has run."""
@@ -42,7 +62,7 @@ class Planner:
         coming = frozenset({*pending, *own})
         known = self.scope.known | beneath | coming
         inherited = frozenset({*constants, *pending})
-        scope = replace(self.scope, constants=constants, known=known, coming=coming, inherited=inherited)
+        scope = replace(self.scope, known=known, coming=coming, inherited=inherited).fixing(constants)
         scope = scope.adding(step.given, step.let)
         derivation: BestJob | RateJob | None = None
         if step.best:
@@ -51,7 +71,7 @@ class Planner:
             source = self.plans[step.rate.of].statement if step.rate.of else None
             derivation = rate_job(step.rate, scope, scope.statement(""), source)
         chosen = {**step.choose, **({step.best.name: step.best.printed} if step.best and step.best.printed else {})}
-        scope = replace(scope, constants={**constants, **(derived or {})}).adding((), chosen)
+        scope = scope.fixing(derived or {}).adding((), chosen)
         constants |= {name: scope.written_out(Name(name)) for name in own if name in scope.values}
         pending |= {name: step.id for name in derived_names(step) if name not in constants}
         plan = replace(self._argue(step, scope), derivation=derivation, constants=constants, pending=pending)
@@ -152,13 +172,14 @@ class Planner:
         # A name that no condition or premise speaks of may stand for anything, such as a risk.
         spoken = names_in(each for branch in branches for each in (*branch.statement.conditions, *branch.known))
         unexplained = statement.unranged - spoken
-        if statement.subject & (opaque | self.cited | unexplained) or self.scope.opaque.among(statement.subject):
+        subject = statement.subject
+        if subject & opaque or subject & self.cited or subject & unexplained or self.scope.opaque.among(subject):
             return []
         return [Check(Role.STATEMENT, statement.problem(statement.links), order=_order(step))]
 
 
 def _scope_of(audit: Audit) -> Scope:
-    scope = Scope((), {}, {}, frozenset()).adding(audit.given, audit.let)
+    scope = Scope((), {}, Abbreviations(), frozenset()).adding(audit.given, audit.let)
     with located("random"):
         random = [*map(read_name, listed(audit.random))]
     with located("depends"):

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from proofs_check.planning.abbreviations import expand
 from proofs_check.planning.cases import infinity_checks
 from proofs_check.planning.checks import Check, Plan, Role
 from proofs_check.planning.events import Events, union
 from proofs_check.planning.instances import check_instance, check_randomness, substitution, unmet_conditions
-from proofs_check.planning.statement import Scope, Statement, expand
+from proofs_check.planning.statement import Scope, Statement
 from proofs_check.steps import Order
 from theory.errors import InputError
 from theory.language.parser import read_name

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from graphlib import CycleError, TopologicalSorter
 
+from proofs_check.planning.abbreviations import Abbreviations, expand, located
 from proofs_check.planning.opaque import Opaque
 from proofs_check.steps import Texts, listed
 from theory.errors import InputError
@@ -24,18 +23,7 @@ from theory.language.parser import (
 )
 from theory.language.problem import Kind, Kinds, Problem
 from theory.language.shapes import shape_of
-from theory.language.tree import INFINITY, Expr, Name, Relation, Tree, call, names_in, relate, substitute, tied_to
-
-MOST_NODES, MOST_DEPTH = 20_000, 250
-
-
-@contextmanager
-def located(place: str) -> Iterator[None]:
-    """Say in which part of the audit a mistake stands."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(": ".join(filter(None, [place, error.message])), error.text, error.position) from None
+from theory.language.tree import INFINITY, Expr, Name, Relation, Tree, call, names_in, relate, tied_to
 
 
 @dataclass(frozen=True)
@@ -63,8 +51,9 @@ class Statement:
 
     def problem(self, links: Iterable[Relation], premises: Iterable[Relation] = ()) -> Problem:
         """Some links under these conditions. Where b is oo, the conditions on b have done their work."""
-        infinite = {name for name in self.names if self.says(name, "==")}
-        links = tuple(links)
+        infinite, links = self.infinite, tuple(links)
+        if not infinite:
+            return assemble(links, [*self.conditions, *premises], self.kinds)
         if used := infinite & names_in(links):
             raise InputError(
                 f"`{min(used)}` is oo here, so no formula may mention it; give this case a `let` of its own"
@@ -77,12 +66,23 @@ class Statement:
 
     def says(self, name: str, op: str) -> bool:
         """Whether a condition is `name op oo`. There `!=` is `<`."""
-        said = [Relation(each, Name(name), INFINITY) for each in ((op, "!=") if op == "<" else (op,))]
-        return any(each.ascending() in said for each in self.conditions)
+        return (name, op) in self._beside_infinity
+
+    @cached_property
+    def infinite(self) -> frozenset[str]:
+        return frozenset(name for name, op in self._beside_infinity if op == "==")
+
+    @cached_property
+    def _beside_infinity(self) -> frozenset[tuple[str, str]]:
+        return frozenset(
+            (each.left.name, "<" if each.op == "!=" else each.op)
+            for each in map(Relation.ascending, self.conditions)
+            if isinstance(each.left, Name) and each.right == INFINITY
+        )
 
     def substituted(self, values: Mapping[str, Expr]) -> Statement:
         """Every name replaced at once. A replaced name's kind becomes conditions on its value."""
-        implied = [each for name in sorted(self.names & {*values}) for each in self.of_kind(name)]
+        implied = [each for name in sorted(self.names & values.keys()) for each in self.of_kind(name)]
         return replace(
             self,
             links=tuple(expand(link, values) for link in self.links),
@@ -95,7 +95,7 @@ class Statement:
         return kind_as_conditions(Name(name), self.kinds.get(name, Kind.REAL))
 
 
-def holds_at_infinity(condition: Relation, infinite: set[str]) -> bool:
+def holds_at_infinity(condition: Relation, infinite: frozenset[str]) -> bool:
     """Whether a condition, such as `c <= b`, `b != 1` or `b <= oo`, holds just because a name in it is oo."""
     ascending = condition.ascending()
     low, high = (isinstance(side, Name) and side.name in infinite for side in ascending.children)
@@ -122,64 +122,58 @@ def kind_as_conditions(value: Expr, kind: Kind) -> tuple[Relation, ...]:
     return ()
 
 
-def expand(tree: Tree, values: Mapping[str, Expr]) -> Tree:
-    """`substitute`, refusing abbreviations that multiply out beyond what can be checked."""
-    expanded = substitute(tree, values)
-    if expanded is not tree and (expanded.size > MOST_NODES or expanded.depth > MOST_DEPTH):
-        raise InputError(
-            f"written out, this has more than {MOST_NODES} operations or nests more than {MOST_DEPTH} deep"
-        )
-    return expanded
-
-
 @dataclass(frozen=True)
 class Scope:
     """The conditions and abbreviations in force. Each of an audit, a step, a case and a model adds its own."""
 
     conditions: tuple[Phrase, ...]
     lets: Mapping[str, Phrase]
-    constants: Mapping[str, Expr]  # derived or chosen in the steps beneath
+    abbreviations: Abbreviations  # the lets, and the constants that were derived or chosen in the steps beneath
     known: frozenset[str]  # names that the audit introduces elsewhere
     opaque: Opaque = field(default_factory=Opaque)
     coming: frozenset[str] = frozenset()  # constants that may not have been derived yet
     inherited: frozenset[str] = frozenset()  # constants of the steps beneath, whether derived yet or not
+    # Conditions that passed the checks in some scope of this audit, with their names' kinds: most steps share most.
+    _passed: set[object] = field(default_factory=set, compare=False, repr=False)
 
     def adding(self, given: Texts, let: Mapping[str, str]) -> Scope:
+        if not (given or let):
+            return self
         with located("given"):
             conditions = [read_conditions(text) for text in listed(given) if text.strip()]
-        lets = dict(self.lets)
+        lets = {}
         for name, text in let.items():
             with located(f"let {name}"):
                 lets[read_name(name)] = read_expression(text)
-        return replace(self, conditions=(*self.conditions, *conditions), lets=lets)
+        return replace(
+            self,
+            conditions=(*self.conditions, *conditions),
+            lets={**self.lets, **lets},
+            abbreviations=self.abbreviations.adding({name: phrase.expression for name, phrase in lets.items()}),
+        )
+
+    def fixing(self, constants: Mapping[str, Expr]) -> Scope:
+        """A `let` of the same name keeps its meaning."""
+        new = {name: value for name, value in constants.items() if name not in self.lets}
+        return replace(self, abbreviations=self.abbreviations.adding(new)) if new else self
 
     def without(self, names: set[str]) -> Scope:
         """With these abbreviations and constants left as variables."""
         lets = {name: phrase for name, phrase in self.lets.items() if name not in names}
-        constants = {name: value for name, value in self.constants.items() if name not in names}
-        return replace(self, lets=lets, constants=constants, known=self.known | names)
+        return replace(self, lets=lets, abbreviations=self.abbreviations.without(names), known=self.known | names)
 
-    @cached_property
+    @property
     def values(self) -> dict[str, Expr]:
-        formulas = {**self.constants, **{name: phrase.expression for name, phrase in self.lets.items()}}
-        needs = {name: sorted(formula.names & {*formulas}) for name, formula in formulas.items()}
-        try:
-            order = list(TopologicalSorter(needs).static_order())
-        except CycleError as error:
-            raise InputError(f"let: these are defined by each other: {' -> '.join(error.args[1])}") from None
-        values: dict[str, Expr] = {}
-        for name in order:
-            with located(f"let {name}"):
-                values[name] = expand(formulas[name], values)
-        return values
+        return self.abbreviations.values
 
     @cached_property
     def kinds(self) -> dict[str, Kind]:
         """The declared kinds, and the shapes of the abbreviations."""
         with located("given"):
             kinds = declared_kinds(self.conditions)
-        for name, value in self.values.items():
-            if name not in kinds and any(kinds.get(each, Kind.REAL).shape != SCALAR for each in value.names):
+        arrays = {name for name, kind in kinds.items() if kind.shape != SCALAR}
+        for name, value in self.values.items() if arrays else ():
+            if name not in kinds and not arrays.isdisjoint(value.names):
                 try:
                     shape = shape_of(value, kinds)
                 except InputError:
@@ -188,15 +182,33 @@ class Scope:
         return kinds
 
     def statement(self, claim: str, fails_with: str = "") -> Statement:
+        if (claim, fails_with) not in self._statements:
+            self._statements[claim, fails_with] = self._read(claim, fails_with)
+        return self._statements[claim, fails_with]
+
+    @cached_property
+    def _statements(self) -> dict[tuple[str, str], Statement]:
+        return {}
+
+    @cached_property
+    def _conditions(self) -> tuple[Relation, ...]:
+        for phrase in self.conditions:
+            key = phrase.syntax.text, *(self.kinds.get(name) for name in sorted(phrase.syntax.bare))
+            # Brackets after a name, and abbreviations, are read in the light of the rest of the scope.
+            if key in self._passed and not phrase.syntax.bracketed and not phrase.syntax.bare & self.values.keys():
+                continue
+            if infinite := tuple(filter(_names_infinity, phrase.relations)):
+                phrase = replace(phrase, relations=tuple(each for each in phrase.relations if each not in infinite))
+            if phrase.relations or not infinite:
+                self._checked(phrase)
+            self._passed.add(key)
+        return tuple(each for phrase in self.conditions for each in phrase.relations)
+
+    def _read(self, claim: str, fails_with: str) -> Statement:
         with located("claim"):
             links = self._checked(read_claim(claim)).relations if claim.strip() else ()
         with located("given"):
-            for phrase in self.conditions:
-                if infinite := tuple(filter(_names_infinity, phrase.relations)):
-                    phrase = replace(phrase, relations=tuple(each for each in phrase.relations if each not in infinite))
-                if phrase.relations or not infinite:
-                    self._checked(phrase)
-            conditions = tuple(each for phrase in self.conditions for each in phrase.relations)
+            conditions = self._conditions
         with located("fails_with"):
             probability = self.typed(fails_with) if fails_with.strip() else None
         statement = Statement(links, conditions, self.kinds, probability).substituted(self.values)
@@ -228,7 +240,7 @@ class Scope:
                 raise phrase.syntax.refusal(
                     f"`{name}` depends on other names, so this has two readings; {advice}", position
                 )
-        for name in sorted(phrase.names & {*self.lets}):
+        for name in sorted(phrase.names & self.lets.keys()):
             if name not in self._checked_lets:
                 self._checked_lets.add(name)
                 with located(f"let {name}"):

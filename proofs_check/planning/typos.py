@@ -19,7 +19,7 @@ _NEAR = 0.75  # of difflib's ratio
 
 
 def probable_typos(planners: Sequence[Planner]) -> Iterator[InputError]:
-    plans = [plan for planner in planners for plan in planner.plans.values()]
+    plans = [*{id(plan): plan for planner in planners for plan in planner.plans.values()}.values()]
     first = planners[0]
     declared = first.scope.known | {*first.scope.lets, DIM}
     counts = Counter(name for _, name in {(plan.step.id, name) for plan in plans for name in plan.statement.names})
