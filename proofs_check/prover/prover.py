@@ -16,8 +16,9 @@ from theory.language.tree import Binder, Expr, Node, Number, Relation, has_binde
 from . import opaque
 from .algebra.forms import NoFormError
 from .algebra.limits import limit
-from .algebra.normal import Algebra, size_of
+from .algebra.normal import Algebra
 from .algebra.region import Region
+from .budget import Budget, OutOfWorkError
 from .definedness import prove_defined
 from .goal import Goal, Proof
 
@@ -49,10 +50,6 @@ class ScalarMethod:
     share: float = 0.5  # the part of the remaining work that it may use
 
 
-class OutOfWorkError(Exception):
-    """Unwinds to the nearest `Prover.within`."""
-
-
 class FalseGoalError(Exception):
     """A method has seen that its goal is false, so no other need be tried."""
 
@@ -62,10 +59,10 @@ class Prover:
 
     def __init__(self, methods: Sequence[ScalarMethod], effort: float = 1.0, *, guided: bool = True) -> None:
         self.methods, self.guided = methods, guided
-        self.spent = 0.0
+        self.budget = Budget(WORK_PER_EFFORT * effort)
+        self.spend = self.budget.spend
         self.level = Level.FULL
         self.cuts = 0  # how often a search was cut short, so that more work might yet succeed
-        self._ceiling = WORK_PER_EFFORT * effort
         self._open: list[object] = []
         self._proofs: dict[object, Proof] = {}
         self._failures: dict[object, tuple[Level, float]] = {}
@@ -164,7 +161,7 @@ class Prover:
 
     @property
     def remaining(self) -> float:
-        return self._ceiling - self.spent
+        return self.budget.ceiling - self.budget.spent
 
     @property
     def depth(self) -> int:
@@ -173,15 +170,11 @@ class Prover:
     def levels(self) -> list[Level]:
         return [level for level in Level if level <= self.level]
 
-    def spend(self, work: float) -> None:
-        self.spent += work
-        if self.spent > self._ceiling:
-            raise OutOfWorkError
-
     def within(self, work: float, task: Callable[[], Result | None], level: Level = Level.FULL) -> Result | None:
         """Run a task, and give it up once it has done this much work."""
-        outer = self._ceiling, self.level
-        self._ceiling, self.level = min(self._ceiling, self.spent + work), min(self.level, level)
+        budget = self.budget
+        outer = budget.ceiling, self.level
+        budget.ceiling, self.level = min(budget.ceiling, budget.spent + work), min(self.level, level)
         try:
             return task()
         except OutOfWorkError:
@@ -190,7 +183,7 @@ class Prover:
         except (NoFormError, RecursionError):
             return None
         finally:
-            self._ceiling, self.level = outer
+            budget.ceiling, self.level = outer
 
     def delegate_definedness(self, node: Node, goal: Goal) -> Proof | None:
         package = "series" if isinstance(node, Binder) else "operators"
@@ -214,7 +207,7 @@ class Prover:
         if key in self._open or len(self._open) >= DEEPEST or (level >= self.level and 2 * work >= self.remaining):
             self.cuts += work < math.inf
             return None
-        self.spend(0.2 + 0.005 * size_of(goal.relation))
+        self.spend(0.2 + 0.005 * goal.relation.size)
         self._failures[key] = self.level, self.remaining
         self._open.append(key)
         cuts = self.cuts

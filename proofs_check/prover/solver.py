@@ -25,6 +25,6 @@ def solve(reading: Reading, prover: Prover, work: float) -> Answer:
     prover.spend(START_UP)
     allowed = min(work, prover.remaining)
     answer = reading.solve(int(RLIMIT_PER_UNIT * allowed) + 1)
-    prover.spent += answer.work / RLIMIT_PER_UNIT
+    prover.budget.spent += answer.work / RLIMIT_PER_UNIT
     prover.cuts += allowed < work and not answer.impossible and answer.model is None
     return answer

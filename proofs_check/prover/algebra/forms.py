@@ -43,24 +43,39 @@ Monomial: TypeAlias = tuple[tuple[Atom, Rational], ...]
 def times(a: Monomial, b: Monomial) -> Monomial:
     if not a or not b:
         return a or b
-    powers = dict(a)
-    for atom, power in b:
-        powers[atom] = tidy(powers[atom] + power) if atom in powers else power
-    return tuple(sorted((pair for pair in powers.items() if pair[1]), key=lambda pair: pair[0].index))
+    product: list[tuple[Atom, Rational]] = []
+    i = j = 0
+    while i < len(a) and j < len(b):
+        left, right = a[i], b[j]
+        if left[0] is right[0]:
+            if power := left[1] + right[1]:
+                product.append((left[0], tidy(power)))
+            i, j = i + 1, j + 1
+        elif left[0].index < right[0].index:
+            product.append(left)
+            i += 1
+        else:
+            product.append(right)
+            j += 1
+    return (*product, *a[i:], *b[j:])
 
 
 def raised(monomial: Monomial, exponent: Rational) -> Monomial:
     """Right for a whole exponent, and for any exponent if no atom is negative."""
-    return tuple((atom, tidy(power * exponent)) for atom, power in monomial) if exponent else ()
+    return tuple([(atom, tidy(power * exponent)) for atom, power in monomial]) if exponent else ()
 
 
 def over(a: Monomial, b: Monomial) -> Monomial:
-    return times(a, raised(b, -1))
+    return times(a, tuple([(atom, -power) for atom, power in b]))
 
 
 def tidy(value: Rational) -> Rational:
     # Whole numbers are kept as int, which is many times quicker to hash than Fraction.
     return value.numerator if value.denominator == 1 else value
+
+
+def quotient(top: int, bottom: int) -> Rational:
+    return Fraction(top, bottom) if top % bottom else top // bottom
 
 
 def whole_power(base: Rational, exponent: int) -> Rational:
@@ -78,7 +93,7 @@ class Form:
     @staticmethod
     def of(coefficient: Rational, monomial: Monomial = ()) -> Form:
         for atom, power in monomial:
-            if atom.content is None or 0 < power < 1:
+            if atom.content is None or 0 < power.numerator < power.denominator:
                 continue
             whole = math.floor(power)
             if (prime := atom.content.rational) is not None:
@@ -91,25 +106,29 @@ class Form:
     def total(parts: Iterable[Form]) -> Form:
         terms: dict[Monomial, Rational] = {}
         for part in parts:
+            if not terms:
+                terms.update(part.terms)  # which hashes nothing again
+                continue
             for monomial, coefficient in part.terms.items():
-                terms[monomial] = tidy(terms[monomial] + coefficient) if monomial in terms else coefficient
-        return Form({monomial: coefficient for monomial, coefficient in terms.items() if coefficient})
+                known = terms.get(monomial)
+                terms[monomial] = coefficient if known is None else tidy(known + coefficient)
+        return Form(terms if all(terms.values()) else {monomial: size for monomial, size in terms.items() if size})
 
     def __add__(self, other: Form | Rational) -> Form:
         return Form.total((self, other if isinstance(other, Form) else Form.of(other)))
 
     def __neg__(self) -> Form:
-        return Form({monomial: -coefficient for monomial, coefficient in self})
+        return Form({monomial: -coefficient for monomial, coefficient in self.terms.items()})
 
     def __sub__(self, other: Form | Rational) -> Form:
         return self + -other
 
     def __mul__(self, other: Form | Rational) -> Form:
         if not isinstance(other, Form):
-            return Form({monomial: tidy(coefficient * other) for monomial, coefficient in self} if other else {})
+            return Form({monomial: tidy(coefficient * other) for monomial, coefficient in self.terms.items()} if other else {})
         if len(self) * len(other) > MOST_PRODUCTS:
             raise NoFormError
-        return Form.total(Form.of(c * d, times(m, n)) for m, c in self for n, d in other)
+        return Form.total([Form.of(c * d, times(m, n)) for m, c in self.terms.items() for n, d in other.terms.items()])
 
     def __pow__(self, exponent: int) -> Form:
         return reduce(Form.__mul__, [self] * exponent) if exponent else Form.of(1)
@@ -135,7 +154,7 @@ class Form:
 
     @property
     def rational(self) -> Rational | None:
-        return self.terms.get(()) if len(self) == 1 else None if self.terms else 0
+        return self.terms.get(()) if len(self.terms) == 1 else None if self.terms else 0
 
     @cached_property
     def atoms(self) -> list[Atom]:
@@ -146,15 +165,16 @@ class Form:
         return frozenset().union(*(atom.expr.names for atom in self.atoms))
 
     def scaled(self, monomial: Monomial) -> Form:
-        return Form.total(Form.of(coefficient, times(own, monomial)) for own, coefficient in self)
+        return Form.total([Form.of(coefficient, times(own, monomial)) for own, coefficient in self.terms.items()])
 
     def collect(self, is_chosen: Callable[[Atom], bool]) -> dict[Monomial, Form]:
         """The coefficient of each monomial in the chosen atoms."""
         groups: dict[Monomial, dict[Monomial, Rational]] = {}
         chosen = set(filter(is_chosen, self.atoms))
         for monomial, coefficient in self:
-            key = tuple(pair for pair in monomial if pair[0] in chosen)
-            groups.setdefault(key, {})[tuple(pair for pair in monomial if pair[0] not in chosen)] = coefficient
+            key = tuple([pair for pair in monomial if pair[0] in chosen])
+            rest = tuple([pair for pair in monomial if pair[0] not in chosen]) if key else monomial
+            groups.setdefault(key, {})[rest] = coefficient
         return {key: Form(terms) for key, terms in groups.items()}
 
     def in_terms_of(self, name: str) -> dict[Monomial, Form]:

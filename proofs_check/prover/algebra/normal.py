@@ -13,7 +13,7 @@ from functools import reduce
 
 from flint import fmpz
 
-from theory.language.tree import Apply, E, Expr, Node, Number, Relation, as_expr, call
+from theory.language.tree import Apply, E, Expr, Number, Relation, as_expr, call
 
 from . import ranges
 from .forms import LARGEST_EXPANDED_POWER, Atom, Form, Monomial, NoFormError, Rational, over, raised, times, whole_power
@@ -23,10 +23,6 @@ from .signs import Fact, Signs
 from .special import read_function
 
 LARGEST_FACTORED = 10**14
-
-
-def size_of(node: Node) -> int:
-    return 1 + sum(map(size_of, node.children))
 
 
 class Algebra:
@@ -44,7 +40,7 @@ class Algebra:
         if len(self._facts_read) == len(self.region.facts):
             return
         fresh = [index for index in range(len(self.region.facts)) if index not in self._facts_read]
-        for index in sorted(fresh, key=lambda index: size_of(self.region.facts[index])):
+        for index in sorted(fresh, key=lambda index: self.region.facts[index].size):
             relation = self.region.facts[index]
             try:
                 gap = self.gap(relation)

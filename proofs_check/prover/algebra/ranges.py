@@ -10,9 +10,9 @@ that x > 0, and that 3*x - 1 >= 0 when x >= 1/3.
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import cache, lru_cache, reduce
 from typing import NamedTuple, TypeAlias
 
 from flint import arb, ctx
@@ -75,6 +75,8 @@ def point(value: int | Fraction) -> Range:
 
 
 def meet(a: Range, b: Range) -> Range:
+    if a is REALS or b is REALS or a is b:
+        return b if a is REALS else a
     low, low_open = max((a.low, a.low_open), (b.low, b.low_open))
     high, high_closed = min((a.high, not a.high_open), (b.high, not b.high_open))
     return Range(low, high, low_open, not high_closed)
@@ -106,11 +108,34 @@ def subtract(a: Range, b: Range) -> Range:
     return add(a, negate(b))
 
 
+def combination(terms: Iterable[tuple[int | Fraction, Range]]) -> Range:
+    """The range of a sum of multiples, none of them by 0."""
+    lows, highs, low_open, high_open = [], [], False, False
+    for weight, (low, high, is_low_open, is_high_open) in terms:
+        if weight.numerator < 0:
+            low, high, is_low_open, is_high_open = high, low, is_high_open, is_low_open
+        lows.append((weight, low))
+        highs.append((weight, high))
+        low_open, high_open = low_open or is_low_open, high_open or is_high_open
+    return _shortened(Range(_weighted(lows, -INF), _weighted(highs, INF), low_open, high_open))
+
+
+def _weighted(ends: list[tuple[int | Fraction, End]], infinite: float) -> End:
+    for _, end in ends:
+        if type(end) is float:
+            return infinite
+    return sum([weight * end for weight, end in ends if end])
+
+
 def multiply(a: Range, b: Range) -> Range:
     if a.low >= 0 and b.low >= 0:
         low, low_open = _corner(a.low, a.low_open, b.low, b.low_open)
         high, high_open = _corner(a.high, a.high_open, b.high, b.high_open)
         return _shortened(Range(low, high, low_open, high_open))
+    if a.high <= 0 and a.low < 0:
+        return negate(multiply(negate(a), b))
+    if b.high <= 0 and b.low < 0:
+        return negate(multiply(a, negate(b)))
     corners = [
         _corner(x, x_open, y, y_open)
         for x, x_open in ((a.low, a.low_open), (a.high, a.high_open))
@@ -138,6 +163,7 @@ def absolute(a: Range) -> Range:
     return negate(a) if a.high <= 0 else meet(hull(a, negate(a)), NON_NEGATIVE)
 
 
+@lru_cache(maxsize=4096)
 def power(base: Range, exponent: Range) -> Range:
     if exponent.low == exponent.high and not isinstance(exponent.low, float):
         return _fixed_power(base, Fraction(exponent.low))
@@ -166,6 +192,7 @@ def apply(op: str, args: Sequence[Range]) -> Range:
     return _unary(op, args[0]) if len(args) == 1 else REALS
 
 
+@cache
 def constant(name: str) -> Range:
     with ctx.workprec(PRECISION):
         return of_ball(arb.pi() if name == "pi" else arb.const_e()) if name != "oo" else REALS
@@ -194,16 +221,19 @@ def _ball(end: End) -> arb:
     return arb(end) if isinstance(end, float) else arb(as_fmpq(end))
 
 
-def _length(end: End) -> int:
-    return 0 if isinstance(end, float) else max(end.numerator.bit_length(), end.denominator.bit_length())
-
-
 def _shortened(a: Range) -> Range:
-    if _length(a.low) <= LONGEST_END and _length(a.high) <= LONGEST_END:
+    if _is_short(a.low) and _is_short(a.high):
         return a
     with ctx.workprec(PRECISION):
         low, high = of_ball(_ball(a.low)).low, of_ball(_ball(a.high)).high
     return Range(low, high, a.low_open or low != a.low, a.high_open or high != a.high)
+
+
+def _is_short(end: End) -> bool:
+    if isinstance(end, float):
+        return True
+    top, bottom = end.as_integer_ratio()
+    return top.bit_length() <= LONGEST_END and bottom.bit_length() <= LONGEST_END
 
 
 def _corner(x: End, x_open: bool, y: End, y_open: bool) -> tuple[End, bool]:

@@ -1,13 +1,20 @@
 """What a set of scalar conditions says, at a glance, about the range of any formula."""
 
 from theory.language.problem import Kind, Kinds
-from theory.language.tree import ZERO, Apply, Constant, Expr, Name, Number, Relation
+from theory.language.tree import MIRRORED, ZERO, Apply, Constant, Expr, Name, Number, Relation
 from theory.z3_reading import rational_value
 
 from . import ranges
-from .ranges import INF, NON_NEGATIVE, POSITIVE, REALS, Range
+from .ranges import NON_NEGATIVE, POSITIVE, REALS, Range
 
 PASSES = 4
+_BESIDE_ZERO = {
+    "<": ranges.negate(POSITIVE),
+    "<=": ranges.negate(NON_NEGATIVE),
+    "==": ranges.point(0),
+    ">=": NON_NEGATIVE,
+    ">": POSITIVE,
+}
 
 
 class Region:
@@ -19,9 +26,11 @@ class Region:
         self.is_empty = False
         self._known: dict[Expr, Range] = {}
         self._ranges: dict[Expr, Range] = {}
+        self._changed = False
+        related = [each for each in conditions if not self._absorbed_as_a_bound(each)]
         for _ in range(PASSES):
             self._changed = False
-            for condition in conditions:
+            for condition in related:
                 self._absorb(condition)
             self._ranges.clear()
             if self.is_empty or not self._changed:
@@ -66,7 +75,7 @@ class Region:
                 return all(map(self.is_integer, args))
             case Apply("^" | "factorial", args):
                 return all(map(self.is_integer, args)) and self.range(args[-1]).low >= 0
-        value = rational_value(expr)
+        value = None if expr.names else rational_value(expr)
         return value is not None and value.denominator == 1
 
     def _forward(self, expr: Expr) -> Range:
@@ -81,9 +90,19 @@ class Region:
                 return ranges.apply(op, [self.range(arg) for arg in args])
         return REALS
 
+    def _absorbed_as_a_bound(self, relation: Relation) -> bool:
+        """Most conditions compare a name with a number, and no later pass can get more out of those."""
+        op, name, end = relation.op, relation.left, relation.right
+        if isinstance(end, Name):
+            op, name, end = MIRRORED[op], end, name
+        if op == "!=" or not isinstance(name, Name) or not isinstance(end, Number):
+            return False
+        self._record(name, ranges.add(_BESIDE_ZERO[op], ranges.point(end.value)))
+        return True
+
     def _absorb(self, relation: Relation) -> None:
         relation = relation.ascending()
-        left, right, strict = relation.left, relation.right, relation.op == "<"
+        left, right = relation.children
         gap = _difference(relation)
         if relation.op == "!=":
             found = self.range(gap)
@@ -91,7 +110,7 @@ class Region:
             if found.low >= 0 or found.high <= 0:
                 self._narrow(gap, POSITIVE if found.low >= 0 else ranges.negate(POSITIVE))
             return
-        allowed = ranges.point(0) if relation.op == "==" else Range(-INF, 0, True, strict)
+        allowed = _BESIDE_ZERO[relation.op]
         self._narrow(gap, allowed)
         if left.names and right.names:
             self._record(right - left, ranges.negate(allowed))

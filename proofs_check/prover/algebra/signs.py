@@ -15,6 +15,7 @@ from .ranges import NON_NEGATIVE, POSITIVE, REALS, Range
 STEPS = 3
 LONGEST = 40
 LONGEST_FACTORED_FACT = 12
+_WITHOUT_AN_END = (POSITIVE[:2], REALS[:2])  # nor has any power of them an end but 0 and infinity
 
 
 class Fact(NamedTuple):
@@ -30,6 +31,7 @@ class Signs:
         self.facts: list[Fact] = []
         self._spend = spend
         self._monomials: dict[Monomial, Range] = {(): ranges.point(1)}
+        self._sums: dict[Form, Range] = {}
         self._factors: dict[Form, Range] = {}
         self._products: dict[Form, Product] = {}
         self._signs: dict[tuple[Form, int], Range] = {}
@@ -73,16 +75,18 @@ class Signs:
         return self._products[form]
 
     def of_monomial(self, monomial: Monomial) -> Range:
-        if monomial not in self._monomials:
+        if (found := self._monomials.get(monomial)) is None:
             self._spend(0.01 * len(monomial))
-            parts = (atom.range if p == 1 else ranges.power(atom.range, ranges.point(p)) for atom, p in monomial)
-            self._monomials[monomial] = reduce(ranges.multiply, parts)
-        return self._monomials[monomial]
+            parts = [atom.range if p == 1 else ranges.power(atom.range, ranges.point(p)) for atom, p in monomial]
+            found = self._monomials[monomial] = reduce(ranges.multiply, parts)
+        return found
 
     def termwise(self, form: Form) -> Range:
         self._spend(0.008 * len(form))
-        parts = (ranges.multiply(ranges.point(c), self.of_monomial(monomial)) for monomial, c in form)
-        return reduce(ranges.add, parts, ranges.point(0))
+        if (found := self._sums.get(form)) is None:
+            terms = [(coefficient, self.of_monomial(monomial)) for monomial, coefficient in form.terms.items()]
+            found = self._sums[form] = ranges.combination(terms)
+        return found
 
     def of(self, form: Form) -> Range:
         """A range that holds the form's values, and shows its sign where that could be found."""
@@ -139,6 +143,8 @@ class Signs:
 
     def _at_an_end(self, form: Form, atom: Atom) -> tuple[Form, bool] | None:
         """Where the form is linear in the atom and its slope has one sign, its value at the atom's worst end."""
+        if atom.range[:2] in _WITHOUT_AN_END:
+            return None
         groups = form.collect(lambda other: other is atom)
         rest = groups.pop((), Form.of(0))
         if len(groups) != 1:

@@ -11,7 +11,6 @@ from theory.language.tree import Expr, Name, Number, Relation, relate, substitut
 
 from ..algebra.derivative import derivative
 from ..algebra.forms import NoFormError
-from ..algebra.normal import size_of
 from ..goal import Goal, Proof
 from ..prover import Prover
 from .calculus import by_monotonicity
@@ -50,7 +49,7 @@ def _covered(function: Expr, box: Box, prover: Prover, most: int, constraints: S
     """How many boxes showed the function positive, or 0."""
     slopes = {name: slope for name in box if (slope := derivative(function, name)) is not None}
     slopes = slopes if len(slopes) == len(box) else {}
-    cost = (2 * size_of(function) + sum(map(size_of, slopes.values()))) / NODES_PER_UNIT
+    cost = (2 * function.size + sum(slope.size for slope in slopes.values())) / NODES_PER_UNIT
     found = cover(function, slopes, box, min(most, int(prover.remaining / cost) + 1), constraints)
     prover.spend(found.boxes * cost)
     return found.boxes if found.is_complete else 0

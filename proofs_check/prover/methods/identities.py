@@ -7,7 +7,6 @@ for all complex values: anything else in the formula, such as a root or a logari
 from theory.language.tree import PI, Apply, Expr, Name, Number, map_children, walk
 from theory.z3_reading import rational_value
 
-from ..algebra.normal import size_of
 from ..goal import Goal, Proof
 from ..prover import Prover
 
@@ -23,8 +22,8 @@ def by_sympy(goal: Goal, prover: Prover) -> Proof | None:
     for factor, _ in algebra.signs.factorise(algebra.gap(goal.relation)).factors:
         waves = [term for term in walk(factor.expr) if isinstance(term, Apply) and term.op in WAVES]
         numbers = [abs(part.value) for wave in waves for part in walk(wave) if isinstance(part, Number)]
-        if waves and size_of(factor.expr) <= LARGEST and all(number <= LARGEST_NUMBER for number in numbers):
-            prover.spend(size_of(factor.expr))
+        if waves and factor.expr.size <= LARGEST and all(number <= LARGEST_NUMBER for number in numbers):
+            prover.spend(factor.expr.size)
             if _vanishes(factor.expr):
                 return Proof("SymPy", (f"{goal.relation} by writing sin and cos as exponentials",))
     return None

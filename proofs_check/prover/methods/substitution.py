@@ -6,7 +6,6 @@ from itertools import permutations
 from theory.language.tree import Apply, Expr, Name, as_expr, fresh_name, names_in, relate, substitute, walk
 
 from ..algebra.lines import range_conditions
-from ..algebra.normal import size_of
 from ..algebra.solving import essence, solve
 from ..goal import Goal, Proof
 from ..prover import Prover
@@ -33,7 +32,7 @@ def by_equation(goal: Goal, prover: Prover) -> Proof | None:
         conditions = tuple(each for each in current.conditions if each.op != "==" or each.left != each.right)
         current = Goal(current.relation, conditions, current.kinds)
         used.append(f"{name} = {value}")
-        if size_of(current.relation) > 2000:
+        if current.relation.size > 2000:
             return None
     if not used:
         return None
@@ -109,7 +108,7 @@ def _changes(goal: Goal, names: list[str], prover: Prover) -> Iterator[tuple[str
 def by_naming(goal: Goal, prover: Prover) -> Proof | None:
     """Give a name to a term that holds every occurrence of some names, such as log(1/delta) or x^p."""
     region = prover.region(goal)
-    for term in sorted(dict.fromkeys(walk(goal.relation)), key=size_of, reverse=True):
+    for term in sorted(dict.fromkeys(walk(goal.relation)), key=lambda term: term.size, reverse=True):
         if not isinstance(term, Apply) or not term.names or term.op == "neg":
             continue
         name = new_name(goal)
