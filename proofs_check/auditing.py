@@ -10,7 +10,7 @@ from proofs_check.planning.planner import Planner
 from proofs_check.planning.validation import validated
 from proofs_check.registry import Source, load, papers
 from proofs_check.results import AuditResult
-from proofs_check.runner import Progress, run
+from proofs_check.runner import Progress, Run, run_together
 from proofs_check.steps import Audit
 from proofs_check.workers import Workers
 from theory.errors import InputError, Mistakes, suggestion
@@ -44,13 +44,13 @@ def audit_all(
     ids = {step.id for each in prepared for step in each.source.audit.steps}
     if unknown := [step_id for step_id in only if step_id not in ids]:
         raise InputError(f"there is no step `{unknown[0]}`{suggestion(unknown[0], ids)}")
-    results = []
+    runs = []
     for each in prepared:
         chosen = [step.id for step in each.source.audit.steps if step.id in only]
         if chosen or not only:
-            result = run(each.source.audit, each.source.name, each.planners, workers, seed, chosen, progress)
-            results.append(_against_baseline(result, each, update))
-    return results
+            runs.append((each, Run(each.source.audit, each.planners, chosen, workers, seed)))
+    run_together([run for _, run in runs], progress)
+    return [_against_baseline(run.result(each.source.name), each, update) for each, run in runs]
 
 
 def _prepare(source: Source, baseline: Path | None, update: bool) -> _Prepared:

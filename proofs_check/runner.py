@@ -1,5 +1,8 @@
 """Runs an audit: as printed, and again with every repair in place."""
 
+from __future__ import annotations
+
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, as_completed, wait
 from dataclasses import dataclass, field
@@ -40,43 +43,45 @@ class _Pass:
     replanned: set[str] = field(default_factory=set)  # since a derived value reached them
 
 
-def run(
-    audit: Audit,
-    name: str,
-    planners: Sequence[Planner],
-    workers: Workers,
-    seed: int,
-    only: Sequence[str],
-    progress: Progress | None,
-) -> AuditResult:
-    """With `only`, the steps beneath those named are run too, since their support depends on them."""
-    ids = [step.id for step in audit.steps]
-    needed = reachable(
-        only or ids, lambda key: (other for each in planners for other in rests_on(each.plans[key].step))
-    )
-    passes = [_Pass(each, [plan.step for plan in each.plans.values() if plan.step.id in needed]) for each in planners]
-    scheduler = _Scheduler(workers, seed)
-    while any(each.waiting for each in passes):
-        for each in passes:
-            scheduler.advance(each)
-        if blocked := [each.deriving[step.id] for each in passes for step in each.waiting if step.id in each.deriving]:
-            wait(blocked, return_when=FIRST_COMPLETED)
-    futures = [future for submitted in scheduler.submitted.values() for _, future in submitted]
+def run_together(runs: Sequence[Run], progress: Progress | None) -> None:
+    """All the audits share one queue, so that no worker idles between them."""
+    while blocked := [future for each in runs for future in each.advance()]:
+        wait(blocked, return_when=FIRST_COMPLETED)
+    futures = [future for each in runs for jobs in each.submitted.values() for _, future in jobs]
     for _ in progress(as_completed(futures), len(futures)) if progress else ():
         pass
-    checked = [{key: _checked(jobs, each, name) for key, jobs in each.jobs.items()} for each in passes]
-    results = with_support(audit, checked[0], checked[-1])
-    asked = tuple(results[key] for key in ids if not only or key in only)
-    beneath = tuple(results[key] for key in ids if only and key in needed and key not in only)
-    return AuditResult(name, audit, asked, seed, bool(only), beneath)
 
 
-class _Scheduler:
-    def __init__(self, workers: Workers, seed: int) -> None:
-        self.workers, self.seed = workers, seed
+class Run:
+    """One audit's jobs. With `only`, the steps beneath those named are run too, as their support depends on them."""
+
+    def __init__(
+        self, audit: Audit, planners: Sequence[Planner], only: Sequence[str], workers: Workers, seed: int
+    ) -> None:
+        self.audit, self.only, self.workers, self.seed = audit, only, workers, seed
+        self.ids = [step.id for step in audit.steps]
+        self.needed = reachable(
+            only or self.ids, lambda key: (other for each in planners for other in rests_on(each.plans[key].step))
+        )
+        self.passes = [
+            _Pass(each, [plan.step for plan in each.plans.values() if plan.step.id in self.needed]) for each in planners
+        ]
         self.submitted: dict[str, list[tuple[object, Future[Finished]]]] = {}
 
-    def advance(self, current: _Pass) -> None:
+    def advance(self) -> list[Future[Finished]]:
+        """Start what can be started, and return the derivations that the rest is waiting for."""
+        for each in self.passes:
+            self._advance(each)
+        return [each.deriving[step.id] for each in self.passes for step in each.waiting if step.id in each.deriving]
+
+    def result(self, name: str) -> AuditResult:
+        checked = [{key: _checked(jobs, each, name) for key, jobs in each.jobs.items()} for each in self.passes]
+        results, only = with_support(self.audit, checked[0], checked[-1]), self.only
+        asked = tuple(results[key] for key in self.ids if not only or key in only)
+        beneath = tuple(results[key] for key in self.ids if only and key in self.needed and key not in only)
+        return AuditResult(name, self.audit, asked, self.seed, bool(only), beneath)
+
+    def _advance(self, current: _Pass) -> None:
         """Start every step whose constants are known. Only a derivation makes another step wait."""
         waiting, current.waiting = current.waiting, []
         for step in waiting:
@@ -95,7 +100,7 @@ class _Scheduler:
         lacking = _lacking(plan, but=step.id) or next(filter(None, unusable), "")
         if plan.derivation and not lacking and step.id not in current.deriving:
             function = "derive_best" if isinstance(plan.derivation, BestJob) else "judge_rate"
-            current.deriving[step.id] = self._submit(step.id, f"derivations:{function}", plan.derivation)
+            current.deriving[step.id] = self._submit(step.id, f"derivations:{function}", plan.derivation, math.inf)
         derivation = current.deriving.get(step.id)
         if derivation and derived_names(step):
             if not derivation.done():
@@ -107,18 +112,23 @@ class _Scheduler:
         if lacking:
             return _Jobs(plan, derivation, missing=lacking)
         inference, by_itself = (
-            self._submit(step.id, "arguments:judge", checks) if checks else None
+            self._submit(step.id, "arguments:judge", checks, _size(checks)) if checks else None
             for checks in (plan.inference, plan.by_itself)
         )
         return _Jobs(plan, derivation, inference, by_itself)
 
-    def _submit(self, step_id: str, function: str, job: object) -> Future[Finished]:
+    def _submit(self, step_id: str, function: str, job: object, priority: float) -> Future[Finished]:
         earlier = self.submitted.setdefault(step_id, [])
         future = next((future for other, future in earlier if other == job), None)
         if future is None:
-            future = self.workers.submit(function, job, self.seed)
+            future = self.workers.submit(function, job, self.seed, priority=priority)
             earlier.append((job, future))
         return future
+
+
+def _size(checks: Sequence[Check]) -> int:
+    """Large jobs go first, as a slow one at the end would leave the other workers idle."""
+    return sum(each.size for check in checks for each in check.problem.links + check.problem.conditions)
 
 
 def _lacking(plan: Plan, but: str = "") -> str:

@@ -16,7 +16,8 @@ import time
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
-from queue import LifoQueue
+from itertools import count
+from queue import LifoQueue, PriorityQueue
 from threading import Event, Timer
 from typing import Any
 
@@ -124,11 +125,23 @@ class Workers:
         for worker in self._all:
             self._idle.put(worker)
         self._all[-1].start()
+        self._waiting: PriorityQueue[tuple[float, int, bytes, Future[Finished]]] = PriorityQueue()
+        self._order = count()
         self._threads = ThreadPoolExecutor(len(self._all))
 
-    def submit(self, function: str, *arguments: object) -> Future[Finished]:
+    def submit(self, function: str, *arguments: object, priority: float = 0) -> Future[Finished]:
         """`function` is `module:name` within `proofs_check.judging`, so that this process need not import it."""
-        return self._threads.submit(self._run, cloudpickle.dumps((function, arguments)))
+        future: Future[Finished] = Future()
+        self._waiting.put((-priority, next(self._order), cloudpickle.dumps((function, arguments)), future))
+        self._threads.submit(self._run_next)
+        return future
+
+    def _run_next(self) -> None:
+        *_, job, future = self._waiting.get()
+        try:
+            future.set_result(self._run(job))
+        except Exception as error:
+            future.set_exception(error)
 
     def _run(self, job: bytes) -> Finished:
         worker = self._idle.get()

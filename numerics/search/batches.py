@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from numerics.floats.wide import Floats, Wide, narrow
 from numerics.search.coordinates import Coordinates
 from numerics.search.numbers import log_size
 from numerics.search.placing import Space, place
+from theory.caching import cached_property
 from theory.language.problem import Kind
 from theory.language.tree import ZERO, Apply, Binder, Name, Relation, walk
 

@@ -7,11 +7,11 @@ others (lower <= upper) joins their conditions.
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from numerics.search.isolation import MINUS_ONE, Bound, Sign, Solver
+from theory.caching import cached_property
 from theory.language.functions import SCALAR
 from theory.language.problem import DIM, Kind, Problem
 from theory.language.shapes import shape_of

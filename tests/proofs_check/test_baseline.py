@@ -113,7 +113,7 @@ class Ending:
     def __init__(self, workers, **ending):
         self.workers, self.ending = workers, ending
 
-    def submit(self, function, *arguments):
+    def submit(self, function, *arguments, priority):
         if not function.startswith("derivations"):
             return self.workers.submit(function, *arguments)
         future = Future()

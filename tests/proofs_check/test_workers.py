@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 
 from proofs_check import Audit, Model, Step, run_audit
+from proofs_check.workers import Workers
+from theory.language.parser import parse_problem
 
 
 def on(simulate):
@@ -33,6 +35,19 @@ def test_results_do_not_depend_on_the_number_of_workers():
     audit = Audit("", [Step(str(index), claim) for index, claim in enumerate(claims)], given="x > 0")
     one, three = ([step.judgement for step in run_audit(audit, jobs=jobs, seed=7).steps] for jobs in (1, 3))
     assert one == three
+
+
+def test_waiting_jobs_are_taken_in_order_of_priority():
+    finished = []
+    with Workers(jobs=1) as workers:
+        # The first job holds the one worker, which has yet to start, while the others are queued.
+        for priority in (9, 1, 3, 2):
+            future = workers.submit("claims:examine", parse_problem("x^2 >= 0"), 0, priority=priority)
+            future.add_done_callback(lambda _, priority=priority: finished.append(priority))
+            if priority == 1:
+                last = future
+        last.result()
+    assert finished == [9, 3, 2, 1]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")

@@ -13,8 +13,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from fractions import Fraction
-from functools import cached_property
+from functools import lru_cache
 from typing import Any, TypeAlias, TypeVar
+
+from theory.caching import cached_property
 
 
 class Node:
@@ -27,7 +29,7 @@ class Node:
     @cached_property
     def names(self) -> frozenset[str]:
         """The free variables. Sort them before iterating: set order changes from run to run."""
-        return frozenset().union(*(child.names for child in self.children))
+        return frozenset().union(*[child.names for child in self.children])
 
     @cached_property
     def size(self) -> int:
@@ -36,6 +38,10 @@ class Node:
     @cached_property
     def depth(self) -> int:
         return 1 + max((child.depth for child in self.children), default=0)
+
+    @cached_property
+    def _has_binder(self) -> bool:
+        return isinstance(self, Binder) or any(child._has_binder for child in self.children)
 
     def __str__(self) -> str:
         from theory.language.printing import to_text
@@ -49,7 +55,7 @@ class Node:
 
 def _operator(op: str, *, swapped: bool = False) -> Callable[[Expr, Operand], Expr]:
     def build(self: Expr, other: Operand) -> Expr:
-        return call(op, other, self) if swapped else call(op, self, other)
+        return Apply(op, (as_expr(other), self) if swapped else (self, as_expr(other)))
 
     return build
 
@@ -75,8 +81,15 @@ class Number(Expr):
     value: Fraction
     typed: str = field(default="", compare=False)
 
+    @cached_property
+    def _ratio(self) -> tuple[int, int]:
+        return self.value.as_integer_ratio()  # a Fraction is slow to hash and to compare
+
     def __hash__(self) -> int:
-        return hash(self.value.as_integer_ratio())  # a Fraction's own hash takes a modular inverse
+        return hash(self._ratio)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Number) and self._ratio == other._ratio
 
 
 @dataclass(frozen=True)
@@ -149,6 +162,13 @@ class Relation(Node):
     def children(self) -> tuple[Expr, ...]:
         return self.left, self.right
 
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.op, self.left, self.right))
+
+    def __hash__(self) -> int:
+        return self._hash
+
     def ascending(self) -> Relation:
         """The same relation, written without `>` or `>=`."""
         return Relation(MIRRORED[self.op], self.right, self.left) if self.op in (">", ">=") else self
@@ -165,11 +185,16 @@ Tree = TypeVar("Tree", Expr, Relation)
 
 
 def as_expr(operand: Operand) -> Expr:
-    return operand if isinstance(operand, Expr) else Number(Fraction(operand))
+    return operand if isinstance(operand, Expr) else _number(operand)
+
+
+@lru_cache(maxsize=1024)
+def _number(value: int | Fraction) -> Number:
+    return Number(Fraction(value))
 
 
 def call(op: str, *args: Operand) -> Expr:
-    return Apply(op, tuple(as_expr(arg) for arg in args))
+    return Apply(op, tuple(map(as_expr, args)))
 
 
 def relate(left: Operand, op: str, right: Operand) -> Relation:
@@ -208,7 +233,7 @@ def walk(node: Node) -> Iterator[Expr]:
 
 def has_binder(node: Node) -> bool:
     """Whether a sum or an integral occurs in it."""
-    return any(isinstance(part, Binder) for part in walk(node))
+    return node._has_binder
 
 
 def map_children(tree: Tree, change: Callable[[Expr], Expr]) -> Tree:
@@ -216,7 +241,7 @@ def map_children(tree: Tree, change: Callable[[Expr], Expr]) -> Tree:
     if isinstance(node, Relation):
         node = Relation(node.op, change(node.left), change(node.right))
     elif isinstance(node, Apply):
-        node = Apply(node.op, tuple(change(arg) for arg in node.args))
+        node = Apply(node.op, tuple([change(arg) for arg in node.args]))
     elif isinstance(node, Binder):
         node = Binder(node.op, change(node.body), node.variable, change(node.lower), change(node.upper))
     return node  # type: ignore[return-value]  # of the kind that came in

@@ -5,7 +5,7 @@ import pytest
 
 from numerics.certify import certify
 from numerics.evidence import Certificate, Outcome
-from numerics.search import admissible_points, court, search
+from numerics.search import Search, admissible_points, court, search
 from tests.cases import load
 from theory.language.parser import parse_conditions, parse_expression, parse_problem
 from theory.language.problem import value_as_text
@@ -118,6 +118,23 @@ def test_a_point_is_counted_once():
     assert searched("n^2 <= 25", "n: integer, 1 <= n <= 5").instances == 5
     assert (searched("1 < 2").instances, searched("1 < 2").tightest.point) == (1, {})
     assert (searched("x == 7", "x > 1, x < 1").instances, searched("x == 7", "x > 1, x < 1").tightest) == (0, None)
+
+
+def test_a_further_round_adds_fresh_instances_and_counts_none_twice():
+    endless, finite = (
+        Search(parse_problem("n^2 <= 9*n^2", [given]), 0) for given in ("n > 0", "n: integer, 1 <= n <= 5")
+    )
+    first, second = endless.further(0.3), endless.further(0.3)
+    assert second.instances > first.instances + 500
+    assert (finite.further(0.3).instances, finite.further(1).instances) == (5, 5)
+
+
+def test_a_further_round_finds_what_a_glance_missed_and_keeps_it():
+    hunt = Search(parse_problem("norm(v, 1) <= 5*norm(v)", ["v: vector"]), 0)
+    assert hunt.further(0.3).trouble is None
+    trouble = hunt.further(1).trouble
+    assert trouble.outcome is Outcome.FAILS
+    assert hunt.further(1).trouble is trouble
 
 
 def test_hints_are_certified_first_and_not_trusted():
