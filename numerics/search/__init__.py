@@ -15,6 +15,7 @@ import numpy as np
 from numerics.evidence import Certificate, SearchResult
 from numerics.floats import margin
 from numerics.search.admissible import admissible_certificates
+from numerics.search.bystanders import without_bystanders
 from numerics.search.court import Court, if_trouble
 from numerics.search.hunt import Hunt
 from numerics.search.stages import suspects
@@ -27,14 +28,15 @@ class Search:
     def __init__(self, problem: Problem, seed: int) -> None:
         self._problem, self._found = problem, SearchResult(0)
         with np.errstate(all="ignore"):
-            self._hunt = Hunt(problem, np.random.default_rng(seed))
+            core, self._bystanders = without_bystanders(problem)
+            self._hunt = Hunt(core, np.random.default_rng(seed))
 
     def further(self, effort: float, hints: Iterable[Point] = ()) -> SearchResult:
         """`hints` are certified first. The cost is about proportional to `effort`."""
         earlier = self._found
         if not earlier.trouble:
             with np.errstate(all="ignore"):
-                new = self._round(Court(self._problem), effort, hints)
+                new = self._round(Court(self._problem, self._bystanders), effort, hints)
             certified = filter(None, [earlier.tightest, new.tightest])
             tightest = new.trouble or max(certified, key=lambda each: each.ratio or 0.0, default=None)
             doubt = "" if new.trouble else new.doubt or earlier.doubt

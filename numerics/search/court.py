@@ -21,6 +21,7 @@ class Court:
     """Certifies each point once, and remembers a clear violation that could not be settled."""
 
     problem: Problem
+    bystanders: Point = field(default_factory=dict)  # values for the names that a point leaves out
     heard: dict[tuple, Certificate] = field(default_factory=dict)
     doubt: str = ""
 
@@ -33,7 +34,7 @@ class Court:
     def certify(self, point: Point) -> Certificate:
         key = tuple(point.items())
         if key not in self.heard:
-            self.heard[key] = certify(self.problem, point)
+            self.heard[key] = certify(self.problem, dict(sorted({**self.bystanders, **point}.items())))
         return self.heard[key]
 
     def certify_row(self, batch: Batch, row: int) -> Certificate:

@@ -137,6 +137,15 @@ def test_a_further_round_finds_what_a_glance_missed_and_keeps_it():
     assert hunt.further(1).trouble is trouble
 
 
+def test_variables_that_do_not_bear_on_the_claim_get_a_value_and_add_no_instances():
+    shared = "0 < eta < 1, m: integer, 3*k < m, k > 40"
+    witness = as_text(searched("n^2 <= 24", f"n: integer, 1 <= n <= 5, {shared}").trouble)
+    assert (witness["n"], witness["eta"], sorted(witness)) == ("5", "1/2", ["eta", "k", "m", "n"])
+    assert searched("n^2 <= 25", f"n: integer, 1 <= n <= 5, {shared}").instances == 5
+    impossible = searched("n^2 <= 24", "n > 0, k > 1, k < 1")
+    assert (impossible.trouble, impossible.tightest, impossible.instances) == (None, None, 0)
+
+
 def test_hints_are_certified_first_and_not_trusted():
     right, wrong = ({"x": parse_expression(text)} for text in ("123456/7", "-1"))
     assert searched("x <= 1", "x > 0", hints=[wrong, right]).trouble.point == right
