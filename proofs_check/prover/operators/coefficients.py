@@ -8,11 +8,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
-from functools import cached_property, reduce
+from functools import reduce
 
 from flint import fmpq_mpoly, fmpq_mpoly_ctx
 
 from proofs_check.prover.linear_form import plus, scalar_product, times
+from theory.caching import cached_property
 from theory.language.tree import ZERO, Apply, Expr, Number, as_expr, call
 from theory.rationals import as_fmpq, as_fraction
 
@@ -41,7 +42,7 @@ class Ratio:
 
     @staticmethod
     def of(value: int | Fraction) -> Ratio:
-        return Ratio(_RING.constant(as_fmpq(value)))
+        return UNIT if value == 1 else Ratio(_RING.constant(as_fmpq(value)))
 
     @cached_property
     def number(self) -> Fraction | None:
@@ -54,6 +55,8 @@ class Ratio:
         return f"{self.above};{self.below}"
 
     def __add__(self, other: Ratio) -> Ratio:
+        if self.below == other.below:
+            return Ratio(self.above + other.above, self.below)
         return Ratio(self.above * other.below + other.above * self.below, self.below * other.below)
 
     def __neg__(self) -> Ratio:
@@ -63,21 +66,25 @@ class Ratio:
         return self + -other
 
     def __mul__(self, other: Ratio) -> Ratio:
+        if self is UNIT or other is UNIT:  # most are: a word that is already reduced has this coefficient
+            return other if self is UNIT else self
         return Ratio(self.above * other.above, self.below * other.below)
 
     def __truediv__(self, other: Ratio) -> Ratio:
-        return Ratio(self.above * other.below, self.below * other.above)
+        return self if other is UNIT else Ratio(self.above * other.below, self.below * other.above)
 
     def __bool__(self) -> bool:
         return not self.above.is_zero()
 
 
-UNIT = Ratio.of(1)
+UNIT = Ratio(_UNIT)
 
 
 def content(ratios: Iterable[Ratio]) -> Ratio:
     """A common factor of non-zero ratios that leaves coprime polynomials, the first of them monic."""
     first, *others = ratios
+    if not others:
+        return first
     above = reduce(lambda a, b: a.gcd(b.above), others, first.above)
     below = reduce(lambda a, b: a * b.below / a.gcd(b.below), others, first.below)
     common = Ratio(above, below)

@@ -15,7 +15,7 @@ from proofs_check.prover.operators.steps import Step
 from proofs_check.prover.operators.structure import evidently_invertible
 from proofs_check.prover.operators.words import Element, difference, scaled
 from theory.language.functions import MATRIX
-from theory.language.tree import INFINITY, ONE, Apply, Expr, call, relate
+from theory.language.tree import INFINITY, ONE, Apply, Expr, Name, call, relate
 
 LONGEST_PRODUCT = 4
 Norms = tuple[Apply, ...]  # the factors of one product
@@ -42,7 +42,10 @@ def as_combination(setting: Setting, term: Apply, products: Sequence[Norms]) -> 
 
 def products_in(setting: Setting, bound: Expr, known: Sequence[Apply]) -> list[Norms]:
     """The products of known terms in a bound that has been multiplied out. Squares stand for their roots."""
-    by_name = {setting.scalarised(term): term for term in known}
+    # A norm's variable may carry a scalar factor that the algebra has taken out of its operand.
+    by_name: dict[Expr, Apply] = {
+        Name(min(names)): term for term in known if len(names := setting.variables(term)) == 1
+    }
     ratio = setting.ratio(bound)
     found = []
     for _, powers in setting.coefficients.monomials(ratio.above):

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from functools import reduce
+from functools import cache, reduce
 
 from proofs_check.prover.linear_form import negative, times
 from proofs_check.prover.operators.coefficients import MEASURES, Coefficients
@@ -69,6 +69,12 @@ def summands(expr: Expr) -> list[Expr]:
     return [expr]
 
 
+@cache
+def _shape_of_operation(op: str, *shapes: str) -> str:
+    """Stand-ins for the operands keep `shape_of` from reading a whole tree again."""
+    return shape_of(Apply(op, tuple(map(Name, shapes))), _STAND_INS)
+
+
 class Forms:
     def __init__(self, kinds: Kinds) -> None:
         self.kinds = {**kinds, IDENTITY.name: Kind.PD}
@@ -76,12 +82,15 @@ class Forms:
         self.terms: dict[str, Expr] = {}  # the term that each new real variable stands for
         self._shapes: dict[Expr, str] = {INFINITY: SCALAR}
         self._tidied: dict[Expr, Expr] = {}
+        self._factors: dict[Expr, tuple[Expr, tuple[Expr, ...]]] = {}
 
     def shape(self, expr: Expr) -> str:
         if expr not in self._shapes:
-            # Stand-ins for the operands keep this from reading the whole tree again.
-            shallow = map_children(expr, self._stand_in) if isinstance(expr, Apply) else expr
-            self._shapes[expr] = shape_of(shallow, _STAND_INS if isinstance(expr, Apply) else self.kinds)
+            self._shapes[expr] = (
+                _shape_of_operation(expr.op, *map(self.shape, expr.args))
+                if isinstance(expr, Apply)
+                else shape_of(expr, self.kinds)
+            )
         return self._shapes[expr]
 
     def has_kind(self, expr: Expr, kind: Kind) -> bool:
@@ -136,8 +145,20 @@ class Forms:
 
     def factors(self, expr: Expr) -> tuple[Expr, tuple[Expr, ...]]:
         """A scalar, and the matrices and the vector that it multiplies. Neighbouring powers of one base are merged."""
-        if self.shape(expr) == SCALAR:
-            return expr, ()
+        if expr not in self._factors:
+            self._factors[expr] = (expr, ()) if self.shape(expr) == SCALAR else self._split(expr)
+        return self._factors[expr]
+
+    def bare(self, expr: Expr) -> Expr:
+        """A product without its scalar factors. What is left has the coefficient 1."""
+        return product_of(self.factors(expr)[1])
+
+    def merged(self, factors: Sequence[Expr]) -> Expr:
+        """Their product, with its scalars in front and neighbouring powers of one base merged."""
+        coefficient, merged = self.factors(product_of(factors))
+        return times(coefficient, product_of(merged))
+
+    def _split(self, expr: Expr) -> tuple[Expr, tuple[Expr, ...]]:
         match expr:
             case Apply("neg", (operand,)):
                 coefficient, factors = self.factors(operand)
@@ -150,18 +171,6 @@ class Forms:
                 c, factors = self._joined(first, second)
                 return times(times(a, b), c), factors
         return ONE, () if expr == IDENTITY else (expr,)
-
-    def bare(self, expr: Expr) -> Expr:
-        """A product without its scalar factors. What is left has the coefficient 1."""
-        return product_of(self.factors(expr)[1])
-
-    def merged(self, factors: Sequence[Expr]) -> Expr:
-        """Their product, with its scalars in front and neighbouring powers of one base merged."""
-        coefficient, merged = self.factors(product_of(factors))
-        return times(coefficient, product_of(merged))
-
-    def _stand_in(self, operand: Expr) -> Expr:
-        return operand if operand == INFINITY else Name(self.shape(operand))
 
     def _joined(self, first: tuple[Expr, ...], second: tuple[Expr, ...]) -> tuple[Expr, tuple[Expr, ...]]:
         if first and second:

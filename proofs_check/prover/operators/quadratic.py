@@ -118,7 +118,7 @@ def _entry(setting: Setting, atom: Expr, power: int) -> Entry | None:
         case Apply("norm", (Name() as vector,)), 2 if setting.shape(vector) == VECTOR:
             return vector, IDENTITY, vector
         case Apply("dot", (Name() as left, operand)), 1:
-            *matrices, right = setting.factors(operand)[1]
+            coefficient, (*matrices, right) = setting.factors(operand)
             if isinstance(right, Name):
-                return left, product_of(matrices), right
+                return left, times(coefficient, product_of(matrices)), right
     return None

@@ -93,6 +93,8 @@ def _is_inverted(setting: Setting, matrix: Expr) -> bool:
 def _changes(setting: Setting, matrix: Expr, known: Sequence[Apply]) -> Iterator[Expr]:
     """The factors of known norms that share a word with the matrix, with either sign, and the matrix's own terms."""
     words = setting.element(matrix).keys() - {()}
+    if not setting.known and not setting.orders:  # no condition says that anything is small
+        return
     norms = [term.args[0] for term in known if term.op in ("norm", "hsnorm")]
     parts = [part for operand in norms for part in (setting.bare(operand), *setting.factors(operand)[1])]
     changes = [each for part in parts if setting.shape(part) == MATRIX for each in (part, negative(part))]

@@ -46,6 +46,8 @@ def key_of(element: Element) -> tuple:
 
 
 def scaled(ratio: Ratio, element: Element) -> Element:
+    if ratio is UNIT:
+        return element
     return {word: ratio * each for word, each in element.items()} if ratio else {}
 
 
@@ -60,7 +62,7 @@ def total(elements: Iterable[Element]) -> Element:
 
 
 def difference(left: Element, right: Element) -> Element:
-    return total([left, scaled(-UNIT, right)])
+    return total([left, {word: -ratio for word, ratio in right.items()}])
 
 
 class Algebra:
@@ -71,6 +73,7 @@ class Algebra:
         self._inner, self._nonzero = inner, nonzero
         self._positions: dict[tuple, int] = {}
         self._reduced: dict[Word, Element] = {}
+        self._mirrored: dict[Word, Element] = {}
         self._equations: dict[Word, Element] = {}
         self._commuting: set[frozenset[int]] = set()
         self._reductions = 0
@@ -126,9 +129,7 @@ class Algebra:
         return self.function("^", base, exponent)
 
     def transpose(self, element: Element) -> Element:
-        return total(
-            self.multiply({(): ratio}, *map(self._transposed, reversed(word))) for word, ratio in element.items()
-        )
+        return total(scaled(ratio, self._mirror(word)) for word, ratio in element.items())
 
     def assume_zero(self, element: Element) -> None:
         """Rewrite by an equation from now on, and by its transpose."""
@@ -143,6 +144,7 @@ class Algebra:
                 self._equations[lead[1:] + lead[:1]] = rest  # a right inverse is a left inverse
             self._equations[lead] = rest
             self._reduced.clear()
+            self._mirrored.clear()
 
     def commute(self, first: int, second: int) -> bool:
         a, b = self.letters[first], self.letters[second]
@@ -250,6 +252,11 @@ class Algebra:
         if letter.role == "^":
             return self.power(letter.base, -letter.exponent)
         return self.function("^", {(at,): UNIT}, -UNIT)
+
+    def _mirror(self, word: Word) -> Element:
+        if word not in self._mirrored:
+            self._mirrored[word] = self.multiply({(): UNIT}, *map(self._transposed, reversed(word)))
+        return self._mirrored[word]
 
     def _transposed(self, at: int) -> Element:
         letter = self.letters[at]
