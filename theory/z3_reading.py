@@ -16,6 +16,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from theory.language.domain import alternatives
 from theory.language.problem import Kind, Kinds
@@ -45,6 +47,13 @@ def rational_value(expr: Expr) -> Fraction | None:
                 return left / right if right else None
             return -left if op == "neg" else left + right if op == "+" else left - right if op == "-" else left * right
     return None
+
+
+def numeral(value: int | Fraction) -> str:
+    # Decimal, because str(int) refuses more than 4300 digits.
+    top, bottom = value.as_integer_ratio()
+    size = f"{Decimal(abs(top))}.0" if bottom == 1 else f"(/ {Decimal(abs(top))}.0 {Decimal(bottom)}.0)"
+    return f"(- {size})" if top < 0 else size
 
 
 def all_of(formulas: Iterable[str]) -> str:
@@ -79,6 +88,7 @@ class Reading:
         self._terms: dict[Expr, str] = {}
         self._variables: dict[str, Expr] = {}
         self._use_simplex = linear
+        self.degree = 1  # at most, of the algebraic numbers that the roots bring in
         self.free: list[Expr] = []  # the terms of which Z3 has been told nothing
 
     def require(self, formula: str) -> None:
@@ -108,41 +118,19 @@ class Reading:
 
     def solve(self, rlimit: int) -> Answer:
         """Decide the assertions in a fresh context, so that no earlier question changes the answer."""
-        import z3
-
-        context = z3.Context()
-        if self._use_simplex:
-            solver = z3.SimpleSolver(context)
-        else:
-            solver = z3.With(z3.Then(*NONLINEAR_STEPS, ctx=context), **NONLINEAR_OPTIONS).solver()
-        solver.set(rlimit=rlimit, timeout=BACKSTOP_MILLISECONDS + rlimit // RLIMIT_PER_MILLISECOND)
-        solver.from_string("".join(self._commands))
-        outcome = solver.check()
-        if outcome == z3.unknown:
+        try:
+            work, values = _decided("".join(self._commands), self._use_simplex, rlimit)
+        except _UndecidedError:
             return Answer(False, rlimit)
-        statistics = solver.statistics()
-        work = statistics.get_key_value("rlimit count") if "rlimit count" in statistics.keys() else 0  # noqa: SIM118
-        if outcome == z3.unsat:
+        if values is None:
             return Answer(True, work)
-        found = solver.model()
-        model, square_roots = dict.fromkeys(self._variables.values(), Fraction(0)), {}
-        for symbol in found.decls():
-            if (expr := self._variables.get(symbol.name())) is None:
-                continue
-            value = found[symbol]
-            if z3.is_algebraic_value(value):
-                polynomial, value = [_fraction(part.as_string()) for part in value.poly()], value.approx(20)
-                if len(polynomial) == 3:
-                    middle = -polynomial[1] / (2 * polynomial[2])
-                    square = middle**2 - polynomial[0] / polynomial[2]
-                    square_roots[expr] = middle, square if _fraction(value.as_string()) > middle else -square
-            model[expr] = _fraction(value.as_string())
-        return Answer(False, work, model, square_roots)
+        found = {expr: values.get(symbol, _Value(Fraction(0))) for symbol, expr in self._variables.items()}
+        model = {expr: value.near for expr, value in found.items()}
+        return Answer(False, work, model, {expr: value.surd for expr, value in found.items() if value.surd})
 
     def _read(self, expr: Expr) -> str:
         if (value := rational_value(expr)) is not None:
-            quotient = f"(/ {Decimal(abs(value.numerator))}.0 {Decimal(value.denominator)}.0)"
-            return f"(- {quotient})" if value < 0 else quotient
+            return numeral(value)
         match expr:
             case Name(name):
                 return self._variable(expr, integer=self._kinds.get(name) is Kind.INTEGER)
@@ -193,6 +181,7 @@ class Reading:
         if key not in self._terms:
             inner = self.term(base)
             root = self._terms[key] = self._variable(key)
+            self.degree *= degree
             self.require(f"(and (>= {root} 0.0) (or (< {inner} 0.0) (= (* {' '.join([root] * degree)}) {inner})))")
         return self._terms[key]
 
@@ -211,6 +200,51 @@ class Reading:
         symbol = f"t{len(self._commands)}"
         self._commands.append(f"(define-fun {symbol} () Real {term})")
         return symbol
+
+
+class _UndecidedError(Exception):
+    """Raised, not returned, so that it is not remembered: the clock may have caused it."""
+
+
+class _Value(NamedTuple):
+    near: Fraction
+    surd: tuple[Fraction, Fraction] | None = None
+
+
+@lru_cache(maxsize=256)
+def _decided(script: str, use_simplex: bool, rlimit: int) -> tuple[int, Mapping[str, _Value] | None]:
+    """The work done, and a model unless there is none."""
+    import z3
+
+    context = z3.Context()
+    if use_simplex:
+        solver = z3.SimpleSolver(context)
+    else:
+        solver = z3.With(z3.Then(*NONLINEAR_STEPS, ctx=context), **NONLINEAR_OPTIONS).solver()
+    solver.set(rlimit=rlimit, timeout=BACKSTOP_MILLISECONDS + rlimit // RLIMIT_PER_MILLISECOND)
+    solver.from_string(script)
+    outcome = solver.check()
+    if outcome == z3.unknown:
+        raise _UndecidedError
+    statistics = solver.statistics()
+    work = statistics.get_key_value("rlimit count") if "rlimit count" in statistics.keys() else 0  # noqa: SIM118
+    if outcome == z3.unsat:
+        return work, None
+    model = solver.model()
+    return work, {name: _value(model[symbol]) for symbol in model.decls() if (name := symbol.name()).startswith("v")}
+
+
+def _value(number: Any) -> _Value:
+    import z3
+
+    if not z3.is_algebraic_value(number):
+        return _Value(_fraction(number.as_string()))
+    near, polynomial = _fraction(number.approx(20).as_string()), [_fraction(c.as_string()) for c in number.poly()]
+    if len(polynomial) != 3:
+        return _Value(near)
+    middle = -polynomial[1] / (2 * polynomial[2])
+    square = middle**2 - polynomial[0] / polynomial[2]
+    return _Value(near, (middle, square if near > middle else -square))
 
 
 def _fraction(text: str) -> Fraction:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 def prove_defined(node: Node, goal: Goal, prover: Prover) -> Proof | None:
     """`node` is defined wherever the goal's conditions hold. The goal's own relation plays no part."""
-    if not node.children or any(_occurs(node, each) for each in goal.conditions):
+    if not node.children or any(occurs(node, each) for each in goal.conditions):
         return None if node == INFINITY else Proof("definedness")
     if isinstance(node, Binder) or not opaque.is_between_scalars(node, goal.kinds):
         return prover.delegate_definedness(node, goal)
@@ -33,13 +33,14 @@ def prove_defined(node: Node, goal: Goal, prover: Prover) -> Proof | None:
     return Proof("definedness", tuple(lines), tuple(dict.fromkeys(name for part in parts for name in part.lemmas)))
 
 
-def _occurs(node: Node, within: Node) -> bool:
+def occurs(node: Node, within: Node) -> bool:
+    """Whether `node` is a part that is defined wherever the whole is."""
     if within.size <= node.size:
         return within.size == node.size and within == node
     # Not inside a sum or an integral: it may be empty, and its variable is another one.
     if isinstance(within, Binder) or not node.names <= within.names:
         return False
-    return any(_occurs(node, child) for child in within.children)
+    return any(occurs(node, child) for child in within.children)
 
 
 def _one_of(node: Expr, options: tuple[tuple[Relation, ...], ...], goal: Goal, prover: Prover) -> Proof | None:

@@ -47,21 +47,22 @@ def scalar_view(goal: Goal) -> Goal:
     """The goal's own relation must be between scalars."""
     facts = [relate(Name(DIM), ">=", 1)] if any(kind.shape != SCALAR for kind in goal.kinds.values()) else []
 
-    def hide(tree: Tree) -> Tree:
-        if not isinstance(tree, Expr) or not is_opaque(tree, goal.kinds):
-            return map_children(tree, hide)
-        name = Name(str(tree))
-        if isinstance(tree, Apply) and tree.op in ("norm", "hsnorm"):
-            facts.append(relate(name, ">=", 0))
-        return cast("Tree", name)
-
     def view(relation: Relation) -> Relation:
-        return relation if is_plain(relation, goal.kinds) else hide(relation)
+        return relation if is_plain(relation, goal.kinds) else _hidden(relation, goal.kinds, facts)
 
     relation = view(goal.relation)
     conditions = [view(each) for each in goal.conditions if is_between_scalars(each, goal.kinds)]
     kinds = {name: kind for name, kind in goal.kinds.items() if kind is Kind.INTEGER}
     return Goal(relation, tuple(dict.fromkeys(conditions + facts)), kinds)
+
+
+def _hidden(tree: Tree, kinds: Kinds, facts: list[Relation]) -> Tree:
+    if not isinstance(tree, Expr) or not is_opaque(tree, kinds):
+        return tree if is_plain(tree, kinds) else map_children(tree, lambda child: _hidden(child, kinds, facts))
+    name = Name(str(tree))
+    if isinstance(tree, Apply) and tree.op in ("norm", "hsnorm"):
+        facts.append(relate(name, ">=", 0))
+    return cast("Tree", name)
 
 
 def written_out(goal: Goal) -> Goal:

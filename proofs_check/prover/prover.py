@@ -7,23 +7,20 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from importlib import import_module
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from theory.language.functions import SCALAR
-from theory.language.problem import Kind
 from theory.language.tree import Binder, Expr, Node, Number, Relation, has_binder, tied_to
 
 from . import opaque
 from .algebra.forms import NoFormError
 from .algebra.limits import limit
 from .algebra.normal import Algebra
-from .algebra.region import Region
+from .algebra.region import Region, integers_among
 from .budget import Budget, OutOfWorkError
 from .definedness import prove_defined
 from .goal import Goal, Proof
-
-if TYPE_CHECKING:
-    from .guide import Guide
+from .guide import Guide
 
 Result = TypeVar("Result")
 
@@ -71,6 +68,10 @@ class Prover:
         self._algebras: dict[tuple[Region, bool], Algebra] = {}
         self._guides: dict[Region, Guide] = {}
 
+    def allow(self, effort: float) -> None:
+        """Between proofs: let this much work be done from now on."""
+        self.budget.ceiling = self.budget.spent + WORK_PER_EFFORT * effort
+
     def prove(self, goal: Goal) -> Proof | None:
         """Show that a goal is defined and true, by any method."""
         # At the top, small limits come first: a short proof is found before a long dead end is explored.
@@ -104,10 +105,10 @@ class Prover:
             self.region(goal).learn(goal.relation)
 
     def region(self, goal: Goal) -> Region:
-        key = goal.conditions, _integers(goal)
+        key = goal.conditions, integers_among(goal.kinds)
         if key not in self._regions:
             self.spend(0.1 * len(goal.conditions))
-            self._regions[key] = Region(goal.conditions, goal.kinds)
+            self._regions[key] = Region.of(goal.conditions, goal.kinds)
         return self._regions[key]
 
     def algebra(self, goal: Goal, *, split_logs: bool = True) -> Algebra:
@@ -118,14 +119,12 @@ class Prover:
         return self._algebras[key]
 
     def guide(self, goal: Goal) -> Guide:
-        from .guide import Guide  # NumPy is not needed for the quick methods
-
         region = self.region(goal)
-        known = frozenset(self._guides[region].values) if region in self._guides else None
+        known = self._guides[region].names if region in self._guides else None
         if known is None or not goal.relation.names <= known:
             names = goal.relation.names.union(known or (), *(each.names for each in goal.conditions))
             self.spend(0.5 + 0.3 * len(names))
-            self._guides[region] = Guide(self.algebra(goal, split_logs=False), names)
+            self._guides[region] = Guide(region, names, lambda: self.algebra(goal, split_logs=False))
         return self._guides[region]
 
     def plausible(self, goal: Goal) -> bool:
@@ -242,7 +241,7 @@ class Prover:
             return Proof("ranges", () if is_trivial else (f"{goal.relation} by the ranges of its terms",))
         if (conditions := _connected(goal)) != goal.conditions:
             return self._route(Goal(goal.relation, conditions, goal.kinds))
-        if self.level is Level.FULL and self.region(goal) in self._guides and not self.plausible(goal):
+        if self.region(goal) in self._guides and not self.plausible(goal):
             return None
         try:
             for level in self.levels():
@@ -281,10 +280,6 @@ def every(results: Iterable[Result | None]) -> list[Result] | None:
 
 def _key(goal: Goal) -> object:
     return goal.relation, goal.conditions, tuple(sorted(goal.kinds.items()))
-
-
-def _integers(goal: Goal) -> frozenset[str]:
-    return frozenset(name for name, kind in goal.kinds.items() if kind is Kind.INTEGER)
 
 
 def _connected(goal: Goal) -> tuple[Relation, ...]:

@@ -33,7 +33,7 @@ def factorise(form: Form) -> Product:
         for atom, power in own:
             roots[atom] = math.lcm(roots[atom], power.denominator)
     polynomial = tuple((_degrees(own, roots), coefficient) for own, coefficient in rest)
-    if len(rest) > MOST_TERMS or not all(0 <= min(key) and max(key) <= HIGHEST_DEGREE for key, _ in polynomial):
+    if len(rest) > MOST_TERMS or not all(min(key) >= 0 and max(key) <= HIGHEST_DEGREE for key, _ in polynomial):
         return Product(1, monomial, ((rest, 1),))
 
     def term(degrees: Degrees, coefficient: Rational) -> Form:

@@ -10,9 +10,10 @@ import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, reduce
+from functools import reduce
 from typing import TypeAlias
 
+from theory.caching import cached_property
 from theory.language.tree import ONE, ZERO, Apply, E, Expr, Number, as_expr, call
 
 from .ranges import Range
@@ -125,7 +126,9 @@ class Form:
 
     def __mul__(self, other: Form | Rational) -> Form:
         if not isinstance(other, Form):
-            return Form({monomial: tidy(coefficient * other) for monomial, coefficient in self.terms.items()} if other else {})
+            return Form(
+                {monomial: tidy(coefficient * other) for monomial, coefficient in self.terms.items()} if other else {}
+            )
         if len(self) * len(other) > MOST_PRODUCTS:
             raise NoFormError
         return Form.total([Form.of(c * d, times(m, n)) for m, c in self.terms.items() for n, d in other.terms.items()])

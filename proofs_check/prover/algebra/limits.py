@@ -42,7 +42,7 @@ def limit(
 ) -> Expr | None:
     """A formula, or `INFINITY` with a sign. `expr` must be defined near the end, and the conditions lack the name."""
     approach = LARGE if end == INFINITY else -LARGE if end == -INFINITY else end + (1 if from_above else -1) / LARGE
-    algebra = Algebra(Region((*conditions, relate(LARGE, ">", 3)), kinds), spend, split_logs=True)
+    algebra = Algebra(Region.of((*conditions, relate(LARGE, ">", 3)), kinds), spend, split_logs=True)
     algebra.catch_up()
     for order in ORDERS:
         expansion = _Expansion(algebra, order)

@@ -1,5 +1,9 @@
 """What a set of scalar conditions says, at a glance, about the range of any formula."""
 
+from __future__ import annotations
+
+from functools import lru_cache
+
 from theory.language.problem import Kind, Kinds
 from theory.language.tree import MIRRORED, ZERO, Apply, Constant, Expr, Name, Number, Relation
 from theory.z3_reading import rational_value
@@ -20,21 +24,38 @@ _BESIDE_ZERO = {
 class Region:
     """The points at which every condition is defined and true. `is_empty` is only set when there are certainly none."""
 
-    def __init__(self, conditions: tuple[Relation, ...], kinds: Kinds) -> None:
-        self.conditions, self.kinds = conditions, kinds
+    def __init__(self, conditions: tuple[Relation, ...], integers: frozenset[str]) -> None:
+        self.conditions, self.integers = conditions, integers
         self.facts = list(conditions)  # the conditions, and whatever has been shown to follow from them
         self.is_empty = False
         self._known: dict[Expr, Range] = {}
         self._ranges: dict[Expr, Range] = {}
         self._changed = False
-        related = [each for each in conditions if not self._absorbed_as_a_bound(each)]
+
+    @staticmethod
+    def of(conditions: tuple[Relation, ...], kinds: Kinds) -> Region:
+        """A region that has taken in its conditions, and has learnt nothing else."""
+        region = Region(conditions, integers_among(kinds))
+        narrowed = Region._narrowed(conditions, region.integers)
+        region.is_empty, region._known = narrowed.is_empty, dict(narrowed._known)
+        return region
+
+    @staticmethod
+    @lru_cache(maxsize=512)
+    def _narrowed(conditions: tuple[Relation, ...], integers: frozenset[str]) -> Region:
+        region = Region(conditions, integers)
+        # Most conditions are bounds, and no later pass can get more out of those.
+        for bound in filter(is_bound, conditions):
+            region._absorb_bound(bound)
+        related = [each for each in conditions if not is_bound(each)]
         for _ in range(PASSES):
-            self._changed = False
+            region._changed = False
             for condition in related:
-                self._absorb(condition)
-            self._ranges.clear()
-            if self.is_empty or not self._changed:
+                region._absorb(condition)
+            region._ranges.clear()
+            if region.is_empty or not region._changed:
                 break
+        return region
 
     def range(self, expr: Expr) -> Range:
         """Holds the formula's value at every point of the region where it is defined."""
@@ -68,7 +89,7 @@ class Region:
     def is_integer(self, expr: Expr) -> bool:
         match expr:
             case Name(name):
-                return self.kinds.get(name) is Kind.INTEGER
+                return name in self.integers
             case Apply("floor" | "ceil", _):
                 return True
             case Apply("+" | "-" | "*" | "neg" | "abs" | "min" | "max" | "binomial", args) if expr.names:
@@ -90,15 +111,10 @@ class Region:
                 return ranges.apply(op, [self.range(arg) for arg in args])
         return REALS
 
-    def _absorbed_as_a_bound(self, relation: Relation) -> bool:
-        """Most conditions compare a name with a number, and no later pass can get more out of those."""
-        op, name, end = relation.op, relation.left, relation.right
-        if isinstance(end, Name):
-            op, name, end = MIRRORED[op], end, name
-        if op == "!=" or not isinstance(name, Name) or not isinstance(end, Number):
-            return False
-        self._record(name, ranges.add(_BESIDE_ZERO[op], ranges.point(end.value)))
-        return True
+    def _absorb_bound(self, bound: Relation) -> None:
+        if isinstance(bound.left, Number):
+            bound = Relation(MIRRORED[bound.op], bound.right, bound.left)
+        self._record(bound.left, ranges.add(self.range(bound.right), _BESIDE_ZERO[bound.op]))
 
     def _absorb(self, relation: Relation) -> None:
         relation = relation.ascending()
@@ -169,6 +185,15 @@ class Region:
                 size = ranges.power(ranges.absolute(value), ranges.point(1 / power))
                 return [size if power.denominator > 1 or first.low >= 0 else ranges.hull(size, ranges.negate(size))]
         return [REALS] * len(expr.args)
+
+
+def integers_among(kinds: Kinds) -> frozenset[str]:
+    return frozenset(name for name, kind in kinds.items() if kind is Kind.INTEGER)
+
+
+def is_bound(condition: Relation) -> bool:
+    """Whether it compares a name with a number, so that the name's range says all that it does."""
+    return condition.op != "!=" and {type(condition.left), type(condition.right)} == {Name, Number}
 
 
 def _factor(product: Range, other: Range) -> Range:

@@ -50,7 +50,7 @@ def _estimate(expr: Expr, direction: int, bounds: Bounds, region: Region, allowa
         if (move := _trend_in(expr.op, before, position)) is None:
             continue
         args[position] = _estimate(arg, move * direction, bounds, region, allowance)
-        if args[position] != arg:
+        if args[position] is not arg and args[position] != arg:
             moves[position] = move
             onwards = ranges.multiply(ranges.point(move * direction), ranges.NON_NEGATIVE)
             passed = ranges.hull(before[position], region.range(args[position]))

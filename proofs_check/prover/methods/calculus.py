@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 
+from theory.caching import cached_property
 from theory.language.problem import Kind
 from theory.language.tree import INFINITY, ONE, ZERO, Apply, Expr, Name, Relation, relate, substitute, walk
 from theory.z3_reading import rational_value
@@ -48,13 +49,21 @@ class Curve:
         return Goal(relation, conditions, {**self.goal.kinds, self.line.name: Kind.REAL})
 
     def inside(self, relation: Relation) -> Goal:
-        return self.on(relation, self.line.conditions(interior=True))
+        return self.on(relation, self._interior)
+
+    @cached_property
+    def _interior(self) -> tuple[Relation, ...]:
+        return self.line.conditions(interior=True)
+
+    @cached_property
+    def _derivative(self) -> Expr | None:
+        return derivative(self.function, self.line.name)
 
     def derived(self, prover: Prover) -> Form | None:
         """The derivative, in the algebra of the line's interior."""
-        slope = derivative(self.function, self.line.name)
-        algebra = prover.algebra(self.inside(self.goal.relation))
-        return None if slope is None else algebra.read(slope)
+        if self._derivative is None:
+            return None
+        return prover.algebra(self.inside(self.goal.relation)).read(self._derivative)
 
     def slope(self, prover: Prover) -> Form | None:
         """The factors of the derivative that decide its sign."""

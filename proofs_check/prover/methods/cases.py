@@ -1,6 +1,7 @@
 """Case splits: on the branches of abs, min and max, and on a boundary value such as x = 0."""
 
 from collections.abc import Iterator
+from operator import is_
 from typing import cast
 
 from theory.language.tree import ZERO, Apply, Expr, Name, Relation, Tree, map_children, relate, walk
@@ -11,9 +12,11 @@ from ..prover import Prover
 
 
 def replace(tree: Tree, old: Expr, new: Expr) -> Tree:
-    if tree == old:
-        return cast("Tree", new)
-    return map_children(tree, lambda child: replace(child, old, new)) if old.names <= tree.names else tree
+    if tree.size <= old.size or not old.names <= tree.names:
+        return cast("Tree", new) if tree.size == old.size and tree == old else tree
+    changed = map_children(tree, lambda child: replace(child, old, new))
+    # The same object keeps what has been worked out about it, and compares equal at once.
+    return tree if all(map(is_, changed.children, tree.children)) else changed
 
 
 def rewritten(goal: Goal, old: Expr, new: Expr, *assuming: Relation) -> Goal:

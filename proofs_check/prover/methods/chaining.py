@@ -20,6 +20,7 @@ def by_chaining(goal: Goal, prover: Prover) -> Proof | None:
     ):
         if chained == goal.relation.ascending():
             continue
+        prover.spend(0.01 * chained.size)
         smaller = goal.asking(chained)
         part = by_normal_form(smaller, prover)
         if part is None and prover.level is Level.FULL and prover.plausible(smaller):

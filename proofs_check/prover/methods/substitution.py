@@ -1,5 +1,6 @@
 """Fewer names: use an equation among the conditions, or change variables so that one drops out."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import permutations
 
@@ -108,14 +109,16 @@ def _changes(goal: Goal, names: list[str], prover: Prover) -> Iterator[tuple[str
 def by_naming(goal: Goal, prover: Prover) -> Proof | None:
     """Give a name to a term that holds every occurrence of some names, such as log(1/delta) or x^p."""
     region = prover.region(goal)
-    for term in sorted(dict.fromkeys(walk(goal.relation)), key=lambda term: term.size, reverse=True):
+    counts = Counter(walk(goal.relation))
+    for term in sorted(counts, key=lambda term: term.size, reverse=True):
         if not isinstance(term, Apply) or not term.names or term.op == "neg":
+            continue
+        inside = Counter(part.name for part in walk(term) if isinstance(part, Name))
+        gone = {each for each, count in inside.items() if count * counts[term] == counts[Name(each)]}
+        if not gone or (len(gone) == 1 and term.op in ("+", "-", "*", "/")):
             continue
         name = new_name(goal)
         relation = replace(goal.relation, term, name)
-        gone = term.names - relation.names
-        if not gone or (len(gone) == 1 and term.op in ("+", "-", "*", "/")):
-            continue
         values = prover.algebra(goal).signs.of(prover.algebra(goal).read(term))
         conditions = [each for each in rewritten(goal, term, name).conditions if each.names.isdisjoint(gone)]
         conditions += [*range_conditions(name, region.range(term)), *range_conditions(name, values)]

@@ -7,16 +7,12 @@ the rows and its negation have no solution.
 
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import reduce
 from itertools import combinations
-from operator import add
-
-from theory.language.tree import ZERO, Expr, Name, Relation, as_expr
-from theory.z3_reading import Reading
 
 from ..algebra import ranges
 from ..algebra.forms import Form, Monomial, NoFormError, Rational, over, raised, times
 from ..algebra.normal import Algebra
+from ..algebra.rows import Row, binding, linear_reading
 from ..algebra.trends import LARGER, SMALLER
 from ..goal import Goal, Proof
 from ..prover import Prover
@@ -39,10 +35,14 @@ def by_terms(goal: Goal, prover: Prover) -> Proof | None:
     comparison = _Comparison(algebra, gap, is_strict(goal))
     # A chain is no longer than the conditions that relate names, and rounds beyond that only multiply the rows.
     links = sum(len(fact.form.names) > 1 for fact in algebra.signs.facts)
-    for turn in range(min(ROUNDS, 2 + 2 * links)):
+    asked: list[Row] = []
+    for _ in range(min(ROUNDS, 2 + 2 * links)):
         grew = comparison.extend()
-        if (grew or not turn) and solve(comparison.reading, prover, 40).impossible:
-            return Proof("terms", (f"{goal.relation} term by term, from the conditions",))
+        rows = binding(list(comparison.rows))
+        if comparison.denial in rows and len(rows) > len(asked):
+            if solve(linear_reading(rows), prover, 40).impossible:
+                return Proof("terms", (f"{goal.relation} term by term, from the conditions",))
+            asked = rows
         if not grew:
             break
     return None
@@ -51,19 +51,19 @@ def by_terms(goal: Goal, prover: Prover) -> Proof | None:
 class _Comparison:
     def __init__(self, algebra: Algebra, gap: Form, strict: bool) -> None:
         self.algebra, self.signs, self.gap = algebra, algebra.signs, gap
-        self.reading = Reading({}, linear=True)
-        self._unknowns: dict[Monomial, Expr] = {(): as_expr(1)}
-        self._rows: set[tuple[Form, bool]] = set()
+        self.denial = Row(-gap, not strict)
+        self.rows: dict[Row, None] = {}
+        self._ranged: set[Monomial] = {()}
         self._wanted: dict[int, list[Monomial]] = {LARGER: [()], SMALLER: [()]}
         self._done = dict.fromkeys(self._wanted, 1)
-        self._paired: set[tuple[Monomial, Monomial]] = set()
+        self._paired = dict.fromkeys(self._wanted, 0)
         self._ratios = [pair for fact in self.signs.facts for pair in self._two_terms(fact.form)]
         atoms = [atom for form in (gap, *(fact.form for fact in self.signs.facts)) for atom in form.atoms]
         self._in_exponentials = frozenset().union(*(atom.expr.names for atom in atoms if atom.exponent))
-        self._require(-gap, not strict)
+        self._require(*self.denial)
 
     def extend(self) -> bool:
-        before = len(self._rows)
+        before = len(self.rows)
         for direction, wanted in [(each, self._wanted[each][self._done[each] :]) for each in self._wanted]:
             self._done[direction] += len(wanted)
             for monomial in wanted:
@@ -71,37 +71,36 @@ class _Comparison:
                 for row, strict in self._bounds(monomial, direction):
                     self._require(row, strict)
         self._means()
-        alike: dict[Monomial, list[Monomial]] = {}
-        for large in self._wanted[SMALLER]:
-            alike.setdefault(self._free_part(large), []).append(large)
-        for small in self._wanted[LARGER]:
-            for large in alike.get(self._free_part(small), ()):
-                if small != large and (small, large) not in self._paired:
-                    self._paired.add((small, large))
+        alike: dict[Monomial, list[tuple[int, Monomial]]] = {}
+        for index, large in enumerate(self._wanted[SMALLER]):
+            alike.setdefault(self._free_part(large), []).append((index, large))
+        for position, small in enumerate(self._wanted[LARGER]):
+            for index, large in alike.get(self._free_part(small), ()):
+                if (position >= self._paired[LARGER] or index >= self._paired[SMALLER]) and small != large:
                     self._compare(small, large)
-        return len(self._rows) > before
+        self._paired = {direction: len(wanted) for direction, wanted in self._wanted.items()}
+        return len(self.rows) > before
 
     def _require(self, row: Form, strict: bool, *, follow: bool = True) -> None:
-        if (row, strict) in self._rows or not row:
+        if (row, strict) in self.rows or not row:
             return
-        self._rows.add((row, strict))
+        self.rows[Row(row, strict)] = None
         self.algebra.spend(0.04 * len(row))
-        total = reduce(add, (coefficient * self._unknown(monomial) for monomial, coefficient in row))
-        self.reading.require(self.reading.relation(Relation(">" if strict else ">=", total, ZERO)))
+        for monomial in row.terms:
+            self._require_range(monomial)
         for monomial, coefficient in row if follow else ():
             wanted = self._wanted[LARGER if coefficient > 0 else SMALLER]
             if monomial not in wanted and len(wanted) < MOST_TERMS:
                 wanted.append(monomial)
 
-    def _unknown(self, monomial: Monomial) -> Expr:
-        if monomial not in self._unknowns:
-            self._unknowns[monomial] = Name(f"m{len(self._unknowns)}")
+    def _require_range(self, monomial: Monomial) -> None:
+        if monomial not in self._ranged:
+            self._ranged.add(monomial)
             values, own = self.signs.of_monomial(monomial), Form({monomial: 1})
             if not isinstance(values.low, float):
                 self._require(own - values.low, values.low_open, follow=False)
             if not isinstance(values.high, float):
                 self._require(-own + values.high, values.high_open, follow=False)
-        return self._unknowns[monomial]
 
     def _bounds(self, monomial: Monomial, direction: int) -> Iterator[tuple[Form, bool]]:
         powers = dict(monomial)
