@@ -16,6 +16,8 @@ from theory.errors import InputError, Mistakes, suggestion
 
 FORMAT_VERSION = 1
 _PYTHON_ONLY = ("simulate", "outcomes", "instances", "steps", "exhibits")
+# In TOML, a key below [let] belongs to it. These keys are likely names of variables too, so there they are names.
+_ALSO_NAMES = frozenset({"id", "rate", "best", "order", "rule", "step", "bound", "n", "name", "exponent", "schedule"})
 _UNUSABLE = object()
 
 
@@ -61,6 +63,11 @@ def _build(kind: type, table: object, place: str, mistakes: Mistakes, **preset: 
             mistakes.add(InputError(f"{place}unknown key `{key}`{near}"))
         elif (converted := _convert(_hints(kind)[key], value, f"{place}{key}: ", mistakes)) is not _UNUSABLE:
             values[key] = converted
+            for stray in sorted((keys.keys() - _ALSO_NAMES) & converted.keys()) if isinstance(converted, dict) else ():
+                mistakes.add(
+                    InputError(f"{place}`{stray}` stands in the table `{key}`; move it above that table's heading")
+                )
+                del converted[stray]
     required = [key for key, part in keys.items() if part.default is MISSING and part.default_factory is MISSING]
     if missing := [key for key in required if key not in values]:
         if missing[0] not in table:

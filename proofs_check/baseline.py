@@ -9,7 +9,7 @@ from proofs_check.files import read_text, write_all
 from proofs_check.output.wording import listing
 from proofs_check.planning.checks import RateJob
 from proofs_check.planning.graph import reachable, rests_on
-from proofs_check.results import AuditResult, Change, Checked, Exit, StepResult, Support, gravest
+from proofs_check.results import AuditResult, Change, Checked, Exit, Fate, StepResult, Support, gravest
 from proofs_check.steps import listed
 from proofs_check.verdicts import Verdict
 from theory.errors import InputError
@@ -29,6 +29,7 @@ _TEXT_KEYS = (
     "fails_with",
     "assumed",
     "order",
+    "for_all",
     "constant",
     "rate",
 )
@@ -39,6 +40,7 @@ _WORDS = {
     "expect": "its expected rate",
     "fails_with": "its failure probability",
     "order": "its order",
+    "for_all": "the name that it is uniform in",
     "constant": "its constant",
     "rate": "its rate",
 }
@@ -78,6 +80,7 @@ def _statement(checked: Checked) -> Record:
         "fails_with": failure and str(failure),
         "assumed": step.assumed or step.rule,
         "order": order and f"for large {order.n}, given {', '.join(sorted(order.constants)) or 'nothing'}",
+        "for_all": step.for_all and read_name(step.for_all.name),
         "constant": checked.best and checked.best.value is not None and str(checked.best.value),
         "rate": checked.rate and "; ".join(map(_regime, checked.rate.regimes)),
     }
@@ -141,7 +144,11 @@ def changes(result: AuditResult, baseline: dict[str, Record]) -> tuple[Change, .
         else:
             printed = [*_compare(step.printed, baseline, records)]
             after = (each for each in _compare(step.repaired, *second_passes) if each not in printed)
-            differences = [*printed, *((f"after repairs, {text}", code) for text, code in after), *_standing(old, new)]
+            differences = [
+                *printed,
+                *((f"after repairs, {text}", code) for text, code in after),
+                *_standing(step, old, new),
+            ]
         if differences:
             texts, codes = [text for text, _ in differences], [code for _, code in differences]
             resting = [theorem.id for theorem in result.theorems if step.id in theorem.failed_beneath]
@@ -156,13 +163,16 @@ def _second_pass(records: dict[str, Record]) -> dict[str, Record]:
     return {step_id: entry.get("after_repairs", entry) for step_id, entry in records.items()}
 
 
-def _standing(old: Record, new: Record) -> Iterator[tuple[str, Exit]]:
+def _standing(step: StepResult, old: Record, new: Record) -> Iterator[tuple[str, Exit]]:
     """What weakened a step's support has a line of its own, which says whether the clock did it."""
     if old.get("support") != new["support"]:
         failed = new["support"] == Support.BROKEN or (old.get("support"), new["support"]) == ("sound", "repaired")
         yield f"its support {old.get('support')} -> {new['support']}", Exit.FINDING if failed else Exit.CLEAN
     if "fate" in old and "fate" in new and old["fate"] != new["fate"]:
-        yield f"its fate {old['fate']} -> {new['fate']}", Exit.CLEAN
+        # Over a failed proof, a theorem stands only while its statement is proved directly.
+        lost = old["fate"] == Fate.STANDS and old.get("support") == new["support"]
+        worse = Exit.UNSETTLED if step.timed_out else Exit.FINDING
+        yield f"its fate {old['fate']} -> {new['fate']}", worse if lost else Exit.CLEAN
 
 
 def _compare(checked: Checked, before: dict[str, Record], after: dict[str, Record]) -> Iterator[tuple[str, Exit]]:
@@ -179,6 +189,8 @@ def _compare(checked: Checked, before: dict[str, Record], after: dict[str, Recor
         if old.get(key) != new.get(key):
             code = worse if key in ("constant", "rate") else edited
             yield f"{words} {old.get(key, 'none')} -> {new.get(key, 'none')}", code
+    if "claim" not in new and "assumed" in old and "assumed" in new and old["assumed"] != new["assumed"]:
+        yield f"what it assumes {old['assumed']} -> {new['assumed']}", Exit.FINDING  # those words are all that it says
     if added := _gained(old, new, "given"):
         yield f"it now needs {', '.join(added)}", edited
     if dropped := _gained(new, old, "given"):

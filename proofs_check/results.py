@@ -151,6 +151,12 @@ class Checked:
     timed_out: bool
 
     @property
+    def is_doubted(self) -> bool:
+        """Whether a model left the statement undecided, as a simulation that contradicts it does."""
+        undecided = self.by_itself is not None and self.by_itself.verdict is Verdict.UNDECIDED
+        return undecided and any(check.model for check in self.plan.by_itself)
+
+    @property
     def best(self) -> BestResult | None:
         return self.derived.best if self.derived else None
 
@@ -170,6 +176,8 @@ class StepResult(_Judged, _Shown):
     failed_beneath: tuple[str, ...]
     assumes: tuple[str, ...]  # of a theorem: the assumed steps beneath it, as printed or after repairs
     needs_samples: float | None = None  # set where it passes, but says nothing at a practical sample size
+    newly_assumes: tuple[str, ...] = ()  # of a theorem: those that only the repairs assume
+    outdated_by: tuple[str, ...] = ()  # of an assumed step with no repair: steps that it uses, and that repairs change
 
     @property
     def id(self) -> str:
@@ -193,8 +201,9 @@ class StepResult(_Judged, _Shown):
 
     def exit_code(self) -> Exit:
         """For this step alone, in both passes."""
-        clock = Exit.UNSETTLED if self.timed_out else Exit.CLEAN
-        return gravest(exit_for(self.judgement), exit_for(self.repaired.judgement), clock)
+        doubted = self.timed_out or self.printed.is_doubted or self.repaired.is_doubted
+        doubt = Exit.UNSETTLED if doubted else Exit.CLEAN
+        return gravest(exit_for(self.judgement), exit_for(self.repaired.judgement), doubt)
 
 
 @dataclass(frozen=True)

@@ -43,6 +43,23 @@ class Order:
 
 
 @dataclass(frozen=True)
+class ForAll:
+    """The claim holds for all the integers `name` from `first` to `last` at once, except with its failure probability.
+    An assumed step may leave the limits out, and is then about every value that its conditions allow."""
+
+    name: str
+    first: str = ""
+    last: str = ""
+
+    @property
+    def conditions(self) -> tuple[str, ...]:
+        if not (self.first and self.last):
+            return ()
+        upper = () if self.last.strip() in ("oo", "∞") else (f"{self.name} <= {self.last}",)
+        return f"{self.name}: integer", f"{self.name} >= {self.first}", *upper
+
+
+@dataclass(frozen=True)
 class Best:
     """Derive the best value of the constant `name`. The claim is judged at `printed`, or else at that value."""
 
@@ -83,6 +100,7 @@ class Repair:
     on: Sequence[Model] | None = None
     assumed: str | None = None
     note: str = ""
+    for_all: ForAll | None = None
 
 
 @dataclass(frozen=True)
@@ -109,6 +127,7 @@ class Step:
     draft: bool = False  # its conditions are unconfirmed, so it cannot be a finding
     note: str = ""
     credit: str = ""
+    for_all: ForAll | None = None
 
 
 @dataclass(frozen=True)
@@ -124,6 +143,11 @@ class Audit:
     note: str = ""
     credit: str = ""
     exhibits: Sequence[Exhibit] = ()
+
+
+def given_of(step: Step) -> tuple[str, ...]:
+    """A step's own conditions, with the range of its index."""
+    return (*listed(step.given), *(step.for_all.conditions if step.for_all else ()))
 
 
 def listed(texts: Texts) -> tuple[str, ...]:

@@ -43,8 +43,18 @@ def with_support(
             tuple(other for other in _members(before[step_id].failed, ids) if other != step_id),
             _members(before[step_id].assumed | after[step_id].assumed, ids) if fate else (),
             _impractical_size(checked, audit.sample_size),
+            _members(after[step_id].assumed & ~before[step_id].assumed, ids) if fate else (),
+            _outdated_by(step_id, printed, repaired),
         )
     return results
+
+
+def _outdated_by(step_id: str, printed: Mapping[str, Checked], repaired: Mapping[str, Checked]) -> tuple[str, ...]:
+    """Nothing checks that an assumed step still follows once a step that it uses says something else."""
+    step = repaired[step_id].plan.step
+    if not (step.assumed or step.rule) or printed[step_id].plan.step.repair is not None:
+        return ()
+    return tuple(other for other in listed(step.uses) if not printed[other].plan.says_the_same(repaired[other].plan))
 
 
 def _beneath(checked: Mapping[str, Checked], ids: list[str]) -> dict[str, _Beneath]:

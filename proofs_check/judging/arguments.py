@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import reduce
 from itertools import chain
 
 from numerics.certify import exact_value
@@ -10,6 +11,7 @@ from proofs_check.judging.claims import GLANCE, examine
 from proofs_check.planning.checks import Check, Role
 from proofs_check.prover import implies
 from proofs_check.verdicts import Judgement, Verdict
+from theory.language.problem import Problem
 from theory.language.tree import INFINITY, Apply, Expr, Number, map_children, substitute
 
 _SETTLED = (Verdict.PROVED, Verdict.VACUOUS)  # of a side condition
@@ -83,13 +85,25 @@ def _folded(value: Expr) -> Expr:
     return map_children(value, _folded) if isinstance(value, Apply) else value
 
 
+def _unshown(problem: Problem) -> Problem:
+    links = (link for link in problem.links if not implies(problem.conditions, link, problem.kinds))
+    return replace(problem, links=tuple(links))
+
+
+def _helped(problem: Problem, fact: Problem) -> Problem:
+    kinds = {**fact.kinds, **problem.kinds}
+    if _unshown(Problem.of(fact.conditions, problem.conditions, kinds)).links:
+        return problem
+    return Problem.of(problem.links, (*problem.conditions, *fact.links), kinds)
+
+
 def _judge_side(check: Check, seed: int) -> Iterator[Judgement]:
     """Nothing at all, if the side condition is shown at once."""
-    problem = check.problem
-    links = tuple(link for link in problem.links if not implies(problem.conditions, link, problem.kinds))
-    if not links:
+    problem = _unshown(check.problem)
+    if problem.links and check.facts:
+        problem = _unshown(reduce(_helped, check.facts, problem))
+    if not (links := problem.links):
         return
-    problem = replace(problem, links=links)
     wanted = ", ".join(map(str, links))
     stages = examine(problem, seed, cross_check=GLANCE)
     if check.order:

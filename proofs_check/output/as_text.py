@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 
 from proofs_check.output.wording import (
     Row,
+    caution,
     derivations,
     evidence,
     fate_in_words,
-    impracticality,
     listing,
     standing,
     tally,
@@ -66,7 +66,8 @@ def _audit(result: AuditResult, details: bool) -> Iterator[str]:
     if others := [step for step in result.steps if not (details or result.partial or _needs_attention(step))]:
         yield from ("", "Steps without a finding")
         for step in others:
-            remarks = [text for label, text in derivations(step.printed) if label] + [impracticality(step)]
+            rows = ((label, text) for label, text in derivations(step.printed) if label)
+            remarks = [text if label == "derived" else f"{label} {text}" for label, text in rows] + [caution(step)]
             yield f"  {step.id:<{width}}  {'; '.join(filter(None, [standing(step), *remarks]))}"
     for step in shown:
         yield from ("", *_step(step, details, brief=not (details or result.partial)))
@@ -92,7 +93,7 @@ def _step(result: StepResult, details: bool, brief: bool = False) -> Iterator[st
         "rests on": listing(result.failed_beneath),
         "fate": fate_in_words(result) if result.fate else "",
         "assumes": listing(result.assumes, 100),
-        "caution": impracticality(result),
+        "caution": caution(result),
         "note": step.note,
         "credit": step.credit,
     }
@@ -114,6 +115,8 @@ def _checked(checked: Checked, brief: bool) -> Iterator[Row]:
     yield from (("let", f"{name} = {text}") for name, text in {**step.let, **step.choose}.items())
     if step.given:
         yield "given", ", ".join(listed(step.given))
+    if step.for_all:
+        yield "for all", ", ".join(step.for_all.conditions or [step.for_all.name]) + ", at once"
     if premises := premises_of(step):
         yield "from", listing(premises)
     if step.claim and not brief and (written_out := chain_to_text(checked.plan.statement.links)) != step.claim:

@@ -51,6 +51,8 @@ def evidence(judgement: Judgement, *, details: bool = True) -> Iterator[Row]:
 
 def derivations(checked: Checked) -> Iterator[Row]:
     step, plan = checked.plan.step, checked.plan
+    if plan.taken:
+        yield "with", ", ".join(f"{name} = {value}" for name, value in plan.taken.items())
     if plan.failure and not step.fails_with:
         yield "fails with", f"{plan.failure}, by the union bound"
     if checked.best and step.best:
@@ -68,7 +70,14 @@ def derivations(checked: Checked) -> Iterator[Row]:
 def fate_in_words(result: StepResult) -> str:
     words, failed = fate_and_failures(result)
     named = ["its own step" if each == result.id else each for each in failed]
-    return f"{words} {listing(named)}".rstrip()
+    if result.fate is Fate.UNPROVED and failed == [result.id]:
+        return "unproved: its own step fails"
+    remarks = [f"{words} {listing(named)}".rstrip()]
+    if result.fate is Fate.REPAIRED and not result.printed.plan.says_the_same(result.repaired.plan):
+        remarks.append("its statement changes")
+    if result.support is Support.REPAIRED and result.fate is not Fate.STANDS and result.newly_assumes:
+        remarks.append(f"the repairs also assume {listing(result.newly_assumes)}")
+    return "; ".join(remarks)
 
 
 def fate_and_failures(result: StepResult) -> tuple[str, Sequence[str]]:
@@ -88,6 +97,11 @@ def fate_and_failures(result: StepResult) -> tuple[str, Sequence[str]]:
 
 def impracticality(result: StepResult) -> str:
     return f"it holds, but applies only from about {result.needs_samples:.1e} samples" if result.needs_samples else ""
+
+
+def caution(result: StepResult) -> str:
+    outdated = f"check that it still follows, as repairs change {listing(result.outdated_by)}"
+    return "; ".join(filter(None, [impracticality(result), outdated if result.outdated_by else ""]))
 
 
 def tally(steps: Sequence[StepResult]) -> dict[str, int]:

@@ -1,13 +1,14 @@
 """That cases cover a step, and that a parameter which may be infinite is argued in both its cases."""
 
 from collections.abc import Iterator, Sequence
-from itertools import product
+from itertools import compress, product
 from math import prod
 
 from proofs_check.planning.checks import Check, Role
-from proofs_check.planning.statement import Statement
+from proofs_check.planning.statement import Statement, holds_at_infinity
 from theory.errors import InputError
 from theory.language.functions import SCALAR
+from theory.language.parser import assemble, finite
 from theory.language.problem import Kind, Problem
 from theory.language.shapes import shape_of
 from theory.language.tree import INFINITY, Relation, names_in
@@ -31,39 +32,42 @@ def infinity_checks(premise: Statement, step: Statement, premise_id: str) -> Ite
             yield _uncovered(name, f"{premise_id} is only about {extent(premise, name)} {name}, and this step is not")
 
 
-def cover_checks(step: Statement, cases: Sequence[Statement], known: tuple[Relation, ...]) -> Iterator[Check]:
-    """Whatever escapes every case but the last must lie in the last. `known` holds in all of them."""
+def cover_checks(step: Statement, cases: Sequence[Statement]) -> Iterator[Check]:
+    """Whatever escapes every case but the last must lie in the last."""
     own = [[each for each in case.conditions if each not in step.conditions] for case in cases]
     for case, conditions in zip(cases, own, strict=True):
-        sides = [side for each in conditions for side in each.children if side != INFINITY]
+        sides = [side for each in map(finite, conditions) for side in each.children if side != INFINITY]
         if case.kinds != step.kinds or any(shape_of(side, step.kinds) != SCALAR for side in sides):
             raise InputError("a case's conditions must be relations between scalars; put kinds in the step's `given`")
     extended = [name for name in sorted(step.names) if step.says(name, "<=") and not step.says(name, "<")]
-    for infinite in product((False, True), repeat=len(extended)):
-        at_infinity = {name for name, flag in zip(extended, infinite, strict=True) if flag}
+    for flags in product((False, True), repeat=len(extended)):
+        at_infinity = frozenset(compress(extended, flags))
+        infinite = at_infinity | step.infinite
         regions = [
-            [each for each in conditions if INFINITY not in each.children and not each.names & at_infinity]
+            [*assemble((), (each for each in conditions if not each.names & infinite), step.kinds).conditions]
             for case, conditions in zip(cases, own, strict=True)
-            if _applies(case, conditions, extended, at_infinity)
+            if _applies(case, conditions, infinite)
         ]
         if regions:
-            yield from _finite_cover(step, regions, known)
+            yield from _finite_cover(step, regions)
         elif at_infinity:
             yield _uncovered(min(at_infinity), f"no case has {min(at_infinity)} == oo")
         else:
             raise InputError("no case has finite values of the parameters; put `== oo` in the step's `given` instead")
 
 
-def _applies(case: Statement, own: list[Relation], extended: list[str], at_infinity: set[str]) -> bool:
-    def at_name(name: str) -> bool:
-        if name not in at_infinity:
-            return not case.says(name, "==")
-        return case.says(name, "==") or name not in names_in(own)
+def _applies(case: Statement, own: list[Relation], infinite: frozenset[str]) -> bool:
+    """Whether a case is about the points at which just these names are oo."""
 
-    return all(map(at_name, extended))
+    def reaches(name: str) -> bool:
+        said = [each for each in own if name in each.names]
+        large = extent(case, name) == EITHER and all(holds_at_infinity(each, infinite) for each in said)
+        return case.says(name, "==") or not said or large
+
+    return case.infinite <= infinite and all(map(reaches, infinite))
 
 
-def _finite_cover(step: Statement, regions: list[list[Relation]], known: tuple[Relation, ...]) -> Iterator[Check]:
+def _finite_cover(step: Statement, regions: list[list[Relation]]) -> Iterator[Check]:
     if not all(regions):
         return
     *earlier, last = regions
@@ -71,14 +75,14 @@ def _finite_cover(step: Statement, regions: list[list[Relation]], known: tuple[R
         raise InputError(f"the cases cut the step into more than {MOST_REGIONS} regions; split the step")
     for escaped in product(*earlier):
         outside = [condition.negated() for condition in escaped]
-        yield Check(Role.SIDE, step.problem(last, [*known, *outside]), "the cases do not cover the step")
+        yield Check(Role.SIDE, step.problem(last, outside), "the cases do not cover the step")
     # A point where a condition has no value is in neither it nor its negation.
     for region in earlier:
         for index, condition in enumerate(region):
             defined = [Relation("==", side, side) for side in condition.children if side.children]
             if defined:
                 about = f"the case condition {condition} may be undefined"
-                yield Check(Role.CAUTION, step.problem(defined, [*known, *region[:index]]), about)
+                yield Check(Role.CAUTION, step.problem(defined, region[:index]), about)
 
 
 def _uncovered(name: str, about: str) -> Check:

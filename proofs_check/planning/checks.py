@@ -32,6 +32,7 @@ class Check:
     parameters: Problem | None = None  # of a model that computes values
     fails_with: Expr | None = None
     sample_size: str = ""
+    facts: tuple[Problem, ...] = ()  # premises that help a side check, each once its own conditions are shown
 
 
 @dataclass(frozen=True)
@@ -63,11 +64,17 @@ class Plan:
     events: Events
     failure: Expr | None  # the union bound over its premises
     opaque: frozenset[str]
+    as_premise: Statement  # what it has shown of a chosen object is part of the claim here, not a condition
+    taken: Mapping[str, Expr] = field(default_factory=dict)  # names that look free, but that a step beneath fixed
     derivation: BestJob | RateJob | None = None
     constants: Mapping[str, Expr] = field(default_factory=dict)  # for the steps above
     pending: Mapping[str, str] = field(default_factory=dict)  # constants with no value yet, and who derives each
 
+    def says_the_same(self, other: "Plan") -> bool:
+        one, two = ((plan.statement, plan.order, plan.statement.fails_with or plan.failure) for plan in (self, other))
+        return one == two
+
     def offers_the_same(self, other: "Plan") -> bool:
         """Whether the steps above cannot tell the two apart."""
-        shown = attrgetter("statement", "order", "events", "opaque", "constants", "pending", "step.cases")
+        shown = attrgetter("statement", "as_premise", "order", "events", "opaque", "constants", "pending", "step.cases")
         return self is other or shown(self) == shown(other)

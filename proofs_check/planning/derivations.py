@@ -1,6 +1,7 @@
 """The jobs that derive a step's rate or its best constant."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from proofs_check.planning.abbreviations import located
 from proofs_check.planning.checks import BestJob, Check, RateJob, Role
@@ -10,7 +11,7 @@ from theory.errors import InputError
 from theory.language.functions import SCALAR
 from theory.language.parser import read_name, read_variables
 from theory.language.problem import Problem
-from theory.language.tree import ZERO, Name, Relation, names_in, tied_to
+from theory.language.tree import ZERO, Expr, Name, Relation, names_in, tied_to
 
 
 def derived_names(step: Step) -> tuple[str, ...]:
@@ -40,25 +41,57 @@ def rate_job(rate: Rate, scope: Scope, statement: Statement, source: Statement |
             raise InputError("give either `bound`, or in `of` the step whose larger side is the bound")
         if source and not source.links:
             raise InputError(f"step `{rate.of}` has no claim to take a bound from")
-        bound = scope.written_out(source.links[-1].ascending().right) if source else scope.expression(rate.bound)
+        bound = scope.written_out(_larger_side(source)) if source else scope.expression(rate.bound)
         constraints = tuple(link for text in listed(rate.subject_to) for link in scope.statement(text).links)
         expect = scope.expression(rate.expect) if rate.expect else None
         names = names_in([bound, *constraints, *filter(None, [expect])])
         tune, (n,) = variables(rate.tune, names), variables(rate.n, names)
         variables(list(rate.schedule), frozenset(tune))
-    # The step's conditions on the tuning variables are constraints; those on n alone hold for large n.
+        varying = {*tune, n}
+        for name in sorted(scope.opaque.among(names)):
+            for argument in sorted(scope.behind([name]) & varying - {name}):
+                raise InputError(f"`{name}` varies with `{argument}`, so it is no constant; bound it in a step")
+        own = statement.problem(()).conditions
+        inherited = _where_it_holds(source, scope) if source else []
+        stated = []
+        for each in dict.fromkeys(statement.problem((), inherited).conditions):
+            unread = [
+                name for name in sorted(scope.opaque.among(each.names)) if scope.behind([name]) & varying - {name}
+            ]
+            if not unread and not scope.opaque.random_among(each.names):
+                stated.append(each)
+            elif unread and not rate.subject_to and each.names & ({n} if each in own else varying):
+                argument = min(scope.behind(unread[:1]) & varying)
+                raise InputError(
+                    f"the bound needs {each}, and `{unread[0]}` varies with `{argument}`; "
+                    "say in `subject_to` what that asks of the schedule"
+                )
+    # Conditions on the tuning variables are constraints. Those on n hold for large n, unless they bound it above.
     positive = {Relation("<", ZERO, Name(name)) for name in tune}
-    inherited = _where_it_holds(source, scope) if source and not rate.subject_to else []
-    stated = statement.problem((), inherited).conditions
     conditions = [each for each in stated if each.ascending() not in positive]
-    constraints += tuple(each for each in conditions if each.names & {*tune})
-    conditions = [each for each in conditions if not each.names & {*tune, n}]
+    constraints += tuple(each for each in conditions if each.names & {*tune} or _may_bound(each, n))
+    conditions = [each for each in conditions if not each.names & varying]
     parameters = tied_to(names | names_in(constraints), conditions)
     given = [each for each in conditions if each.names & parameters]
     return RateJob(bound, tune, n, Problem.of((), given, statement.kinds), constraints, expect)
 
 
+def _larger_side(source: Statement) -> Expr:
+    descending = all(link.op in (">", ">=", "==") for link in source.links)
+    chained = all(one.right == other.left for one, other in pairwise(source.links))
+    if descending and chained and any(link.op != "==" for link in source.links):
+        return source.links[0].left
+    return source.links[-1].ascending().right
+
+
+def _may_bound(condition: Relation, n: str) -> bool:
+    """Whether a condition may fail for large n, as all but `n >= constant` may."""
+    ascending = condition.ascending()
+    from_below = ascending.op != "==" and ascending.right == Name(n) and n not in ascending.left.names
+    return n in condition.names and not from_below and condition.op != "!="
+
+
 def _where_it_holds(source: Statement, scope: Scope) -> list[Relation]:
-    """The conditions of a bound that exponents can express: those on scalars that are not opaque."""
-    others = {name for name, kind in source.kinds.items() if kind.shape != SCALAR} | scope.opaque.among(source.names)
-    return [scope.written_out(each) for each in source.problem(()).conditions if not each.names & others]
+    """The conditions of a bound that exponents can express: those on scalars."""
+    arrays = {name for name, kind in source.kinds.items() if kind.shape != SCALAR}
+    return [scope.written_out(each) for each in source.problem(()).conditions if not each.names & arrays]

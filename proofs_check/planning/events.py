@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import cached_property, reduce
+from itertools import chain
 from operator import add
 from typing import TypeAlias
 
 from proofs_check.planning.abbreviations import expand
 from proofs_check.planning.opaque import Opaque
+from proofs_check.planning.spelling import unspelled
 from proofs_check.planning.statement import Statement
 from theory.language.tree import Expr, Name, call, names_in
 
@@ -22,14 +24,27 @@ class Event:
     arguments: tuple[Expr, ...]
     probability: Expr
     copy: tuple[tuple[str, Expr], ...] = ()  # other replaced names, which tell copies of a hidden quantity apart
+    uniform: frozenset[str] = frozenset()  # it is one event for all values of these names, so they may be random
 
-    @property
+    @cached_property
+    def identity(self) -> Hashable:
+        values = (*self.arguments, self.probability, *(value for _, value in self.copy))
+        return self.step, *map(unspelled, values), *(name for name, _ in self.copy)
+
+    @cached_property
     def names(self) -> frozenset[str]:
         return names_in(self.arguments)
+
+    @property
+    def all_names(self) -> frozenset[str]:
+        return self.names | names_in([self.probability, *(value for _, value in self.copy)])
 
     def in_instance(self, premise: Statement, values: Mapping[str, Expr], opaque: Opaque) -> Event:
         """A premise may have eliminated a name of the event. Each instance then has its own copy of that quantity,
         unless `depends` says what it is a function of and only such parameters change."""
+        if not values:
+            return self
+        reintroduced = names_in(value for name, value in values.items() if name in self.all_names)
         hidden = self.names - premise.subject
         replaced = {*values} - self.names if hidden else set()
         if all(opaque.original(name) in opaque.depends for name in hidden):
@@ -40,6 +55,7 @@ class Event:
             tuple(expand(argument, values) for argument in self.arguments),
             expand(self.probability, values),
             tuple((name, copy[name]) for name in sorted(copy) if copy[name] != Name(name)),
+            self.uniform - reintroduced,
         )
 
 
@@ -47,7 +63,10 @@ Events: TypeAlias = tuple[Event, ...]
 
 
 def union(*groups: Events) -> Events:
-    return tuple(dict.fromkeys(event for group in groups for event in group))
+    events: dict[Hashable, Event] = {}
+    for event in chain(*groups):
+        events.setdefault(event.identity, event)
+    return tuple(events.values())
 
 
 def total_probability(events: Events) -> Expr:
@@ -62,7 +81,7 @@ def events_of(step_id: str, statement: Statement, by_case: Sequence[Events]) -> 
     """The events that the steps above count, and the union bound over this step's premises."""
     totals = list(dict.fromkeys(total_probability(events) for events in by_case if events))
     failure = None if not totals else totals[0] if len(totals) == 1 else call("max", *totals)
-    if failure and all({*events} == {*by_case[0]} for events in by_case):
+    if failure and all(len(union(events, by_case[0])) == len(events) == len(by_case[0]) for events in by_case[1:]):
         return by_case[0], failure
     # A source; or cases with different events, only one of which applies at a time.
     if (probability := statement.fails_with or failure) is None:

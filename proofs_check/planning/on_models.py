@@ -31,7 +31,7 @@ def model_check(model: Model, scope: Scope, text: tuple[str, str], order: Order 
         ranged = frozenset().union(*(phrase.names for phrase in inner.conditions[len(scope.conditions) :]))
         opaque = scope.opaque.among(statement.names)
         conditioned = ranged | scope.coming | ((names_in(statement.conditions) | {*statement.kinds, DIM}) - opaque)
-        if missing := names_in(statement.links) - conditioned:
+        if missing := (names_in(statement.links) | (opaque & statement.subject)) - conditioned:
             raise InputError(f"it gives no value or range for `{min(missing)}`; add it to the model's `let` or `given`")
         if statement.fails_with is None:
             return check

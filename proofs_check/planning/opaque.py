@@ -61,6 +61,16 @@ class Opaque:
         found = {argument for name in names for argument in self.depends.get(self.original(name), ())}
         return frozenset(found) | (self.arguments_of(found) if found else set())
 
+    def arguments(self, name: str) -> list[Expr]:
+        """Where a dependent name is taken. If its name does not tell, at the name itself and at all it depends on."""
+        declared: list[Expr] = [*map(Name, self.depends.get(self.original(name), ()))]
+        if self.original(name) == name:
+            return declared
+        try:
+            return self._spelled_out(name)
+        except InputError:
+            return [Name(name), *declared]
+
     def renamings(self, where: Mapping[str, Expr], names: Iterable[str]) -> dict[str, Expr]:
         """A new name for each of `names` whose arguments `where` changes, unless `where` gives it a value itself."""
         wanted = {name for name in names if name not in where and self.original(name) in self.depends}

@@ -14,14 +14,16 @@ from proofs_check.planning.checks import BestJob, Check, Plan, RateJob, Role
 from proofs_check.planning.derivations import best_job, derived_names, rate_job, variables
 from proofs_check.planning.events import events_of, total_probability, union
 from proofs_check.planning.graph import as_uses, premises_of, rests_on
+from proofs_check.planning.inference import inference_checks, label
 from proofs_check.planning.on_models import model_check
 from proofs_check.planning.opaque import Opaque
 from proofs_check.planning.premises import Branch
 from proofs_check.planning.statement import Scope, Statement
-from proofs_check.steps import Audit, Case, Order, Step, listed
+from proofs_check.planning.uniform import index_of
+from proofs_check.steps import Audit, Case, Order, Step, given_of, listed
 from theory.errors import InputError
-from theory.language.parser import read_name
-from theory.language.tree import Expr, Name, names_in, relate
+from theory.language.parser import read_claim, read_name
+from theory.language.tree import Expr, Name, Relation, names_in
 
 _WHOLE = Case(())
 
@@ -32,11 +34,16 @@ class Planner:
         self.sample_size = read_name(audit.sample_size) if audit.sample_size else ""
         self.scope = _scope_of(audit)
         self.shared = self.scope.statement("")
-        self.cited = set[str]()  # names that some assumed step speaks of without giving them a range
+        self.abbreviated = {  # abbreviations among the arguments of a dependent name, and that name
+            argument: read_name(name)
+            for name, on in audit.depends.items()
+            for argument in self.scope.behind(map(read_name, listed(on))) & self.scope.lets.keys()
+        }
+        self.cited = set[str]()  # the quantities that some assumed step speaks of
         for step in audit.steps:
             with suppress(InputError):  # reported when the step is planned
                 if step.assumed or step.rule:
-                    self.cited |= self.scope.adding(step.given, step.let).statement(step.claim).unranged
+                    self.cited |= self.scope.adding(given_of(step), step.let).statement(step.claim).quantities
 
     def second_pass(self) -> Planner:
         other = copy(self)
@@ -58,12 +65,12 @@ class Planner:
         _check_fields(step)
         own = [*derived_names(step), *map(read_name, [*step.choose, *([step.best.name] if step.best else [])])]
         constants, pending = self._inherited(step, own)
-        beneath = names_in(link for other in premises_of(step) for link in self.plans[other].statement.links)
+        beneath = names_in(link for other in premises_of(step) for link in self.plans[other].as_premise.links)
         coming = frozenset({*pending, *own})
         known = self.scope.known | beneath | coming
         inherited = frozenset({*constants, *pending})
         scope = replace(self.scope, known=known, coming=coming, inherited=inherited).fixing(constants)
-        scope = scope.adding(step.given, step.let)
+        scope = scope.adding(given_of(step), step.let)
         derivation: BestJob | RateJob | None = None
         if step.best:
             derivation = best_job(step.best, self._argue(step, scope).inference)
@@ -74,7 +81,10 @@ class Planner:
         scope = scope.fixing(derived or {}).adding((), chosen)
         constants |= {name: scope.written_out(Name(name)) for name in own if name in scope.values}
         pending |= {name: step.id for name in derived_names(step) if name not in constants}
-        plan = replace(self._argue(step, scope), derivation=derivation, constants=constants, pending=pending)
+        taken = {name: scope.values[name] for name in _looking_free(step, scope) if name in constants}
+        plan = replace(
+            self._argue(step, scope), taken=taken, derivation=derivation, constants=constants, pending=pending
+        )
         self.plans[step.id] = plan
         return plan
 
@@ -94,72 +104,104 @@ class Planner:
         for number, case in enumerate(cases, 1):
             with located(f"case {number}" if step.cases else ""):
                 branches.append(self._branch(step, case, scope.adding(case.given, case.let) if step.cases else scope))
-        if self._split_at_random(statement, branches):
+        index = index_of(step, scope, statement)
+        if index or (len(branches) > 1 and self._split_at_random(statement, branches)):
             events = union(*(branch.events for branch in branches))
+            if index and events:
+                branches[0].sides += index.checks(events, statement)
+                events = index.over(events)
             branches = [replace(branch, events=events) for branch in branches]
+        opaque = frozenset().union(*(branch.opaque for branch in branches))
         inference, by_itself = list[Check](), list[Check]()
         for number, (case, branch) in enumerate(zip(cases, branches, strict=True), 1):
             with located(f"case {number}" if step.cases else ""):
                 on_models = self._on_models(step, case, branch)
                 by_itself += on_models
                 if _is_argued(step, case):
-                    inference += _inference(step, case, branch)
+                    inference += inference_checks(step, case, branch, self._why_only_a_gap(step, case, branch, opaque))
                 elif any(_is_argued(step, other) for other in cases):
                     inference += on_models  # they are all that this case has
-        if step.cases and inference:
+        if step.cases and (inference or by_itself):
             with located("cases"):
-                inference += self._cover(step, scope, branches)
-        opaque = frozenset().union(*(branch.opaque for branch in branches))
+                (inference or by_itself).extend(self._cover(step, scope, branches))
         if not by_itself:
             by_itself += self._alone(step, statement, branches, opaque)
         modelled = step.on or any(case.on for case in cases)
         if step.assumed or step.rule or modelled or (step.fails_with and not premises_of(step)):
             opaque |= names_in(statement.links)
         events, failure = events_of(step.id, statement, [branch.events for branch in branches])
-        return Plan(step, statement, tuple(inference), tuple(by_itself), _order(step), events, failure, opaque)
+        events = tuple(map(index.covered_by, events)) if index else events
+        shown = _with_choice(step, scope)[0] if inference else statement
+        order = _order(step, scope)
+        return Plan(step, statement, tuple(inference), tuple(by_itself), order, events, failure, opaque, shown)
 
     def _branch(self, step: Step, case: Case, scope: Scope) -> Branch:
-        statement = scope.statement(step.claim, step.fails_with)
-        if step.choose:  # what `given` asks of the chosen object is part of the claim, and no premise may assume it
-            chosen = {*map(read_name, step.choose)}
-            unchosen = scope.without(chosen).statement("").conditions
-            free = {scope.written_out(each) for each in unchosen if not each.names & chosen}
-            asked = tuple(each for each in statement.conditions if each not in free)
-            conditions = tuple(each for each in statement.conditions if each not in asked)
-            statement = replace(statement, links=(*statement.links, *asked), conditions=conditions)
-        branch = Branch(scope, statement, _order(step))
+        statement, asked = _with_choice(step, scope)
+        for name in map(read_name, (*step.let, *step.choose, *case.let)):
+            if name in self.abbreviated and self.abbreviated[name] in map(scope.opaque.original, statement.subject):
+                raise InputError(
+                    f"`{self.abbreviated[name]}` depends on the audit's abbreviation `{name}`, so a step cannot give "
+                    f"`{name}` another meaning; take `{name}` out of the audit's `let`, and define it in the steps"
+                )
+        branch = Branch(scope, statement, _order(step, scope), asked)
         for use in (*as_uses(step.follows_from), *as_uses(case.follows_from)):
             with located(f"premise `{use.step}`"):
                 branch.take_in(self.plans[use.step], use.where, self.shared)
+        branch.check_randomness()
         if branch.order:
             with located("order"):
-                if any(link.op in ("==", "!=") for link in scope.statement(step.claim).links):
+                if any(link.op in ("==", "!=") for link in statement.links):
                     raise InputError("the claim of an order step is an inequality, left <= right")
                 variables(branch.order.n, statement.names | names_in(branch.known))
         return branch
+
+    def _why_only_a_gap(self, step: Step, case: Case, branch: Branch, opaque: frozenset[str]) -> str:
+        """What a counterexample to the step's main check means. Nothing, if it refutes the step."""
+        subject = branch.statement.subject
+        if step.follows_from or case.follows_from:
+            return "it does not follow from the steps that it cites"
+        if step.choose:
+            return "the object that it supplies does not work"
+        elsewhere = premises_of(step) and (subject & opaque or subject & self.cited)
+        if step.fails_with or branch.scope.opaque.among(subject) or elsewhere:
+            return "it is about random or opaque quantities, and cites no premise"
+        for other in listed(step.uses):
+            if names := branch.statement.quantities & self.cited & self.plans[other].opaque:
+                return f"it takes `{min(names)}` from {other}, which is no premise unless it is in `follows_from`"
+        return ""
 
     def _split_at_random(self, statement: Statement, branches: Sequence[Branch]) -> bool:
         """Whether the case that applies may depend on the outcome, so that the events of all the cases add up."""
         split = names_in(
             each for branch in branches for each in branch.statement.conditions if each not in statement.conditions
         )
-        sources = (self.plans[event.step].statement for branch in branches for event in branch.events)
-        guessed = frozenset().union(*(source.unranged for source in sources))
-        return len(branches) > 1 and bool(self.scope.opaque.random_among(split) or split & guessed)
+        sources = [self.plans[event.step].statement for branch in branches for event in branch.events]
+        if self.scope.opaque.random:
+            guessed = frozenset().union(*(source.unranged for source in sources))
+            return bool(self.scope.opaque.random_among(split) or split & guessed)
+        # Nothing is declared, so whatever a premise bounds may be random.
+        said = [*(link for source in sources for link in source.links), *(k for each in branches for k in each.known)]
+        bounded = names_in(link.left for link in said) - names_in(link.right for link in said)
+        return bool(split & bounded or split & self.cited or any(split & source.unranged for source in sources))
 
     def _cover(self, step: Step, scope: Scope, branches: Sequence[Branch]) -> list[Check]:
-        """The step's own premises help, if they need nothing that only a case supplies."""
-        statement = scope.statement(step.claim)
-        whole = None if step.order or any(case.let for case in step.cases) else self._branch(step, _WHOLE, scope)
-        known = whole.known if whole and not whole.sides and whole.statement.kinds == statement.kinds else ()
-        return [*cover_checks(statement, [branch.scope.statement(step.claim) for branch in branches], known)]
+        """The step's own premises help."""
+        defined = {read_name(name) for case in step.cases for name in case.let}
+        for case in step.cases if defined else ():
+            typed = scope.adding(case.given, {}).statement("").conditions[len(scope.statement("").conditions) :]
+            for name in sorted(defined & names_in(typed)):
+                raise InputError(f"`{name}` decides which case applies, so a case's `let` cannot define it")
+        facts = () if defined else self._branch(step, _WHOLE, scope).facts()
+        checks = cover_checks(_with_choice(step, scope)[0], [_with_choice(step, each.scope)[0] for each in branches])
+        return [replace(check, facts=facts) for check in checks]
 
     def _on_models(self, step: Step, case: Case, branch: Branch) -> list[Check]:
+        if not (models := (*step.on, *case.on)):
+            return []
         failure = step.fails_with or (str(total_probability(branch.events)) if branch.events else "")
-        checks = [
-            model_check(model, branch.scope, (step.claim, failure), branch.order) for model in (*step.on, *case.on)
-        ]
-        return [replace(check, about=_label(case), sample_size=self.sample_size) for check in checks]
+        checks = [model_check(model, branch.scope, (step.claim, failure), branch.order) for model in models]
+        role = Role.INFERENCE if step.choose else Role.STATEMENT
+        return [replace(check, role=role, about=label(case), sample_size=self.sample_size) for check in checks]
 
     def _alone(
         self, step: Step, statement: Statement, branches: Sequence[Branch], opaque: frozenset[str]
@@ -171,11 +213,33 @@ class Planner:
             return []
         # A name that no condition or premise speaks of may stand for anything, such as a risk.
         spoken = names_in(each for branch in branches for each in (*branch.statement.conditions, *branch.known))
-        unexplained = statement.unranged - spoken
-        subject = statement.subject
+        subject, unexplained = statement.subject, statement.unranged - spoken
         if subject & opaque or subject & self.cited or subject & unexplained or self.scope.opaque.among(subject):
             return []
-        return [Check(Role.STATEMENT, statement.problem(statement.links), order=_order(step))]
+        return [Check(Role.STATEMENT, statement.problem(statement.links), order=_order(step, branches[0].scope))]
+
+
+def _with_choice(step: Step, scope: Scope) -> tuple[Statement, tuple[Relation, ...]]:
+    """What `given` asks of a chosen object is claimed, not assumed. An order step's claim cannot take it in, since it
+    must hold exactly and not up to a constant: there it comes apart."""
+    statement = scope.statement(step.claim, step.fails_with)
+    if not step.choose:
+        return statement, ()
+    chosen = {*map(read_name, step.choose)}
+    free = {
+        scope.written_out(each) for each in scope.without(chosen).statement("").conditions if not each.names & chosen
+    }
+    asked = tuple(each for each in statement.conditions if each not in free)
+    statement = replace(statement, conditions=tuple(each for each in statement.conditions if each in free))
+    return (statement, asked) if step.order else (replace(statement, links=(*statement.links, *asked)), ())
+
+
+def _looking_free(step: Step, scope: Scope) -> list[str]:
+    """The inherited constants of the claim that the conditions give a range or a kind, as they would a variable."""
+    if not scope.inherited or not step.claim.strip():
+        return []
+    ranged = frozenset().union(*(phrase.names for phrase in scope.conditions))
+    return sorted(scope.inherited & ranged & scope.behind(read_claim(step.claim).names) - scope.lets.keys())
 
 
 def _scope_of(audit: Audit) -> Scope:
@@ -198,35 +262,20 @@ def _is_argued(step: Step, case: Case) -> bool:
     return bool(step.follows_from or case.follows_from or not (step.on or case.on))
 
 
-def _inference(step: Step, case: Case, branch: Branch) -> list[Check]:
-    statement, role = branch.statement, Role.INFERENCE
-    if step.follows_from or case.follows_from:
-        about = "it does not follow from the steps that it cites"
-    elif step.choose:
-        about = "the object that it supplies does not work"
-    elif step.fails_with or branch.scope.opaque.among(statement.subject):
-        about = "it is about random or opaque quantities, and cites no premise"
-    else:
-        role, about = Role.STATEMENT, ""
-    checks = [
-        *branch.sides,
-        Check(role, branch.problem(statement.links), f"{about} {_label(case)}".strip(), branch.order),
-    ]
-    if branch.events and statement.fails_with:
-        bound = statement.problem([relate(total_probability(branch.events), "<=", statement.fails_with)])
-        about = "by the union bound, its premises fail more often than it allows"
-        eventually = branch.order and branch.order.n in names_in(bound.links)
-        checks.append(Check(Role.SIDE, bound, about, _order(step) if eventually else None))
-    return checks
-
-
-def _label(case: Case) -> str:
-    return f"in the case {', '.join(listed(case.given))}" if case.given else ""
-
-
-def _order(step: Step) -> Order | None:
+def _order(step: Step, scope: Scope) -> Order | None:
+    if not step.order:
+        return None
     with located("order"):
-        return step.order and Order(read_name(step.order.n), tuple(map(read_name, listed(step.order.constants))))
+        n, constants = read_name(step.order.n), tuple(map(read_name, listed(step.order.constants)))
+        values = {name: scope.written_out(Name(name)) for name in constants}
+        renamed = tuple(value.name if isinstance(value, Name) else name for name, value in values.items())
+        for name, value in values.items():
+            if others := sorted(value.names - {*renamed}):
+                raise InputError(
+                    f"the constant `{name}` stands for a formula; add its names ({', '.join(others)}) to `constants`, "
+                    f"or make it a variable with the condition `{name} == {value}` in place of the abbreviation"
+                )
+        return Order(n, renamed)
 
 
 def _check_fields(step: Step) -> None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from proofs_check.planning.abbreviations import Abbreviations, expand, located
+from proofs_check.planning.graph import reachable
 from proofs_check.planning.opaque import Opaque
 from proofs_check.steps import Texts, listed
 from theory.errors import InputError
@@ -23,7 +24,7 @@ from theory.language.parser import (
 )
 from theory.language.problem import Kind, Kinds, Problem
 from theory.language.shapes import shape_of
-from theory.language.tree import INFINITY, Expr, Name, Relation, Tree, call, names_in, relate, tied_to
+from theory.language.tree import INFINITY, ZERO, Binder, Expr, Name, Relation, Tree, call, names_in, relate, tied_to
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,13 @@ class Statement:
     def unranged(self) -> frozenset[str]:
         """The names of the claim that no condition speaks of."""
         return names_in(self.links) - names_in(self.conditions) - {*self.kinds}
+
+    @cached_property
+    def quantities(self) -> frozenset[str]:
+        """The names of the claim that stand for something: it has no range for them, or bounds one with only a sign."""
+        signs = (each for each in self.conditions if not (each.size == 3 and ZERO in each.children))
+        bounded = {link.left.name for link in self.links if isinstance(link.left, Name)}
+        return self.unranged | (bounded - names_in(signs) - names_in(link.right for link in self.links) - {*self.kinds})
 
     def problem(self, links: Iterable[Relation], premises: Iterable[Relation] = ()) -> Problem:
         """Some links under these conditions. Where b is oo, the conditions on b have done their work."""
@@ -228,6 +236,13 @@ class Scope:
         tree = expand(tree, self.values)
         return expand(tree, self.opaque.renamings(self.values, tree.names))
 
+    def behind(self, names: Iterable[str]) -> set[str]:
+        """These names, and all that they vary with: through abbreviations, and as functions of their arguments."""
+        formulas = self.abbreviations.formulas
+        return reachable(
+            names, lambda name: formulas[name].names if name in formulas else names_in(self.opaque.arguments(name))
+        )
+
     @cached_property
     def _vocabulary(self) -> frozenset[str]:
         return self.known.union(self.values, *(phrase.syntax.bare for phrase in self.conditions))
@@ -240,6 +255,14 @@ class Scope:
                 raise phrase.syntax.refusal(
                     f"`{name}` depends on other names, so this has two readings; {advice}", position
                 )
+        for node in (node for node in phrase.nodes if isinstance(node, Binder)):
+            for name in sorted(node.body.names - {node.variable}):
+                if node.variable in self.behind([name]):
+                    raise phrase.syntax.refusal(
+                        f"`{name}` varies with `{node.variable}`, but a name keeps one value throughout a {node.op}; "
+                        f"write its formula out, give the whole {node.op} a name of its own, or use another index",
+                        phrase.syntax.places.get(node),
+                    )
         for name in sorted(phrase.names & self.lets.keys()):
             if name not in self._checked_lets:
                 self._checked_lets.add(name)

@@ -2,16 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from difflib import SequenceMatcher
 
 from proofs_check.planning.checks import Plan, RateJob
-from proofs_check.planning.graph import premises_of
+from proofs_check.planning.graph import as_uses, premises_of
 from proofs_check.planning.planner import Planner
-from proofs_check.steps import listed
+from proofs_check.steps import Step, listed
 from theory.errors import InputError
 from theory.language.characters import GREEK_NAMES
-from theory.language.parser import read_name
+from theory.language.parser import read_expression, read_name
 from theory.language.problem import DIM
 from theory.language.tree import names_in
 
@@ -30,6 +30,7 @@ def probable_typos(planners: Sequence[Planner]) -> Iterator[InputError]:
             for other in premises_of(plan.step):
                 around[other] |= _used(plan)
                 around[plan.step.id] |= _used(planner.plans[other])
+    yield from _misspelt_declarations(first, plans)
     for plan in (plan for plan in plans if not plan.step.draft):
         step, statement = plan.step, plan.statement
         local = {read_name(name) for let in (step.let, *(case.let for case in step.cases)) for name in let}
@@ -45,6 +46,41 @@ def probable_typos(planners: Sequence[Planner]) -> Iterator[InputError]:
             shared = name in first.shared.names
             if shared or counts[name] == 1:
                 yield from _typo(name, free - settled, "" if shared else f"step `{step.id}`: ", listed(step.given))
+
+
+def _misspelt_declarations(planner: Planner, plans: Sequence[Plan]) -> Iterator[InputError]:
+    """A declaration of a name that occurs nowhere would silently leave the name that it meant undeclared."""
+    opaque, scope = planner.scope.opaque, planner.scope
+    declared = {
+        "random": opaque.random - {*opaque.depends},
+        "depends": {*opaque.depends}.union(*opaque.depends.values()),
+    }
+    if not opaque.declared and not any(plan.order for plan in plans):
+        return
+    occurring = {*scope.lets}.union(*(plan.statement.names | _used(plan) | _named(plan.step) for plan in plans))
+    occurring |= {*map(opaque.original, occurring)}
+    for place, names in declared.items():
+        yield from _unheard_of(names - occurring, occurring - names, f"{place}: ")
+    for plan in (plan for plan in plans if plan.order):
+        assert plan.order
+        constants = {*plan.order.constants}
+        yield from _unheard_of(
+            constants - occurring, plan.statement.names - constants, f"step `{plan.step.id}`: order: "
+        )
+
+
+def _named(step: Step) -> set[str]:
+    """The names that a step gives a value, or puts into a premise."""
+    uses = [use for part in (step.follows_from, *(case.follows_from for case in step.cases)) for use in as_uses(part)]
+    tables = [step.let, step.choose, *(case.let for case in step.cases), *(use.where for use in uses)]
+    texts = (text for table in tables for pair in table.items() for text in pair)
+    return set().union(*(read_expression(text).names for text in texts))
+
+
+def _unheard_of(names: Set[str], others: Set[str], place: str) -> Iterator[InputError]:
+    for name in sorted(names):
+        for other in sorted(other for other in others if is_slip(name, other))[:1]:
+            yield InputError(f"{place}`{name}` appears nowhere else; did you mean `{other}`?")
 
 
 def _used(plan: Plan) -> frozenset[str]:

@@ -10,7 +10,7 @@ from proofs_check.planning.planner import Planner
 from proofs_check.reports.content import Badge, Fact, Line, Math, joined
 from proofs_check.reports.notation import Notation
 from proofs_check.results import Checked, StepResult, Support
-from proofs_check.steps import Audit, Step, listed
+from proofs_check.steps import Audit, Step, given_of, listed
 from proofs_check.verdicts import Judgement, Verdict
 from theory.language.parser import read_claim, read_conditions, read_expression, read_name
 from theory.language.tree import Expr, names_in
@@ -48,9 +48,11 @@ class Accounts:
         facts = [
             ("claim", self.claim(checked)),
             ("where", self.abbreviations(checked)),
-            ("given", notation.conditions(step.given)),
+            ("given", notation.conditions(given_of(step))),
             *(("case", joined([notation.conditions(case.given), self._lets(case.let)], ": ")) for case in step.cases),
         ]
+        if step.for_all:
+            facts.append(("meaning", ("for all ", self._typed(step.for_all.name), " at once")))
         if step.order:
             names = joined(self._typed(name) for name in listed(step.order.constants))
             depending = (" that depends only on ", names) if names else ""

@@ -46,6 +46,20 @@ def test_a_later_run_says_what_changed(audit, old, new, code, words):
     assert words in result.as_text()
 
 
+def test_a_theorem_that_no_longer_stands_by_itself_is_weaker(audit):
+    text = AUDIT.replace(EXTRA, '}, { id = "direct", claim = "x^3 >= 1", follows_from = "known", theorem = true }]')
+    assert audit(text, update=True)["direct"].fate == "stands"
+    result = audit('random = "x"' + text)
+    assert ("direct", "its fate stands -> unproved", 1) in [(c.step, c.text, c.exit_code) for c in result.changes]
+
+
+@pytest.mark.parametrize(("old", "new"), [('"bounded"', '"constant"'), ('"cited" }', '"cited", for_all.name = "x" }')])
+def test_to_assume_more_is_a_change(audit, old, new):
+    text = 'step = [{ id = "a", assumed = "bounded" }, { id = "b", claim = "V <= x", assumed = "cited" }]'
+    audit(text, update=True)
+    assert audit(text.replace(old, new)).exit_code() == 1
+
+
 def test_a_partial_run_sees_a_change_beneath_the_step(audit):
     audit(AUDIT, update=True)
     result = audit(AUDIT.replace("x <= x^2", "x <= x^2 < 9^9^9^9*sin(9^9^9^9)"), only=["theorem"])
