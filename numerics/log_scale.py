@@ -4,22 +4,32 @@ It reads a formula up to constant factors: outside exp, a constant counts only b
 symbolic reading of orders, which it is there to check.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Set
 from functools import reduce
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from numerics.floats import evaluate
-from theory.language.tree import ONE, Apply, Expr, Name, call
+from theory.language.tree import ONE, Apply, Binder, Expr, Name, Node, Number, call
 
 Signed: TypeAlias = tuple[Any, Any]  # the sign, and the logarithm of the absolute value
 Reading: TypeAlias = Callable[[Mapping[str, Any]], Signed]  # from the logarithm of each varying name
 _LARGEST_LOG = 600.0
+_CLIPPED = np.exp(_LARGEST_LOG / 2)  # a logarithm above this may have been cut down to fit a float
 
 
 def constant_value(expr: Expr, parameters: Mapping[str, float]) -> float:
     return float(evaluate(expr, {name: np.array([parameters[name]]) for name in expr.names}, {}).reshape(-1)[0])
+
+
+def has_log_reading(node: Node, parameters: Set[str]) -> bool:
+    """It has none where a sum, an integral or a factorial varies."""
+    if node.names <= parameters:
+        return True
+    known = (*_OPERATIONS, "sqrt", "^", "exp", "log", "log2")
+    is_read = not isinstance(node, Binder) and (not isinstance(node, Apply) or node.op in known)
+    return is_read and all(has_log_reading(child, parameters) for child in node.children)
 
 
 def log_reading(expr: Expr, parameters: Mapping[str, float], exact: bool = False) -> Reading:
@@ -45,13 +55,19 @@ def log_reading(expr: Expr, parameters: Mapping[str, float], exact: bool = False
         case Apply("exp", (argument,)):
             inner = read(argument, True)
             return lambda logs: (1.0, _plain(inner(logs)))
+        case Apply("log", (Apply("/", (Number(1), Apply("-", (Number(1), _)) as rest)),)):
+            return read(-call("log", rest))
         case Apply("log", (Apply("+" | "-" as op, (left, right)),)) if ONE in (left, right)[: 1 + (op == "+")]:
             inner = read(call("neg", right) if op == "-" else right if left == ONE else left)
             return lambda logs: _log_of_one_plus(inner(logs))
         case Apply("-", (left, Apply("exp", (argument,)))) if left == ONE:
             inner = read(argument, True)
             return lambda logs: _one_less_exp(inner(logs))
-        case Apply("log" | "log2", (argument,)):
+        case Apply("log2", (argument,)):
+            return read(call("log", argument) / call("log", 2))
+        case Apply("log", (Apply("exp", (argument,)),)):
+            return read(argument)
+        case Apply("log", (argument,)):
             inner = read(argument)
             return lambda logs: _logarithm(inner(logs), exact)
         case Apply(op, args):
@@ -71,6 +87,7 @@ def _power(base: Signed, power: float) -> Signed:
 def _logarithm(argument: Signed, exact: bool) -> Signed:
     """A multiplier moves the logarithm of a bounded quantity off zero."""
     sign, size = argument
+    size = np.where(np.abs(size) > _CLIPPED, np.nan, size)
     if exact:
         return np.where(sign > 0, np.sign(size), np.nan), np.log(np.abs(size))
     return np.where(sign > 0, np.where(size < -1, -1.0, 1.0), np.nan), np.log(np.maximum(np.abs(size), 1))
@@ -80,7 +97,7 @@ def _log_of_one_plus(excess: Signed) -> Signed:
     sign, size = excess
     # As in a sum, 1 - x is not let cancel by more than a constant factor.
     step = np.where(size <= 0, np.minimum(np.exp(size), 0.5), np.nan)
-    moderate = np.where(sign > 0, np.logaddexp(0, size), -np.log1p(-step))
+    moderate = np.where(sign > 0, np.logaddexp(0, np.where(size > _CLIPPED, np.nan, size)), -np.log1p(-step))
     return sign, np.where(size < -30, size, np.log(moderate))
 
 

@@ -7,19 +7,23 @@ n^(-c/(c + 1))
 """
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from numerics.certify import certify
-from numerics.log_scale import constant_value
+from numerics.log_scale import constant_value, has_log_reading
 from numerics.rate_check import Landscape, check_regime
+from proofs_check.orders.points import simple_point
 from proofs_check.orders.setting import decider, defining_equations
 from proofs_check.prover import contradiction
 from theory.errors import InputError
-from theory.language.problem import Kind, Problem
+from theory.language.problem import Kind, Kinds, Problem, point_as_text
 from theory.language.shapes import shape_of
-from theory.language.tree import ONE, Apply, Expr, Name, Relation, names_in, relate, substitute, walk
-from theory.rates.answer import RateResult, Regime
+from theory.language.tree import ONE, Apply, Binder, Expr, Name, Relation, names_in, relate, substitute, walk
+from theory.rates.answer import RateResult, Regime, Status
+from theory.rates.constraints import without_logarithms
+from theory.rates.leading import Asymptotics, NoLeadingTermError
 from theory.rates.regimes import find_regimes
 from theory.rates.schedule import Question
 
@@ -42,8 +46,9 @@ def derive_rate(
     varying = {n, *tune}
     bound, relations = _with_growing_parameters(bound, (*given.conditions, *subject_to), n, varying)
     integers = [name for name in tune if given.kinds.get(name) is Kind.INTEGER]
-    constraints = (*(r for r in relations if r.names & varying), *(relate(Name(k), ">=", 1) for k in integers))
-    question = Question(bound, tune, n, tuple(dict.fromkeys(constraints)), expect, tuple(least), tuple(most))
+    limits = (without_logarithms(r, {*tune}, n) for r in relations if r.names & varying)
+    constraints = tuple(dict.fromkeys((*limits, *(relate(Name(k), ">=", 1) for k in integers))))
+    question = Question(bound, tune, n, constraints, expect, tuple(least), tuple(most), frozenset(integers))
     _check(question, given)
     stated = [relation for relation in relations if relation.names.isdisjoint(varying)]
     mentioned = varying | names_in(stated)
@@ -63,6 +68,8 @@ def derive_rate(
         return not (regime.when and Kind.INTEGER in inside.kinds.values() and contradiction(inside))
 
     regimes = tuple(_checked(question, parameters, regime) for regime in result.regimes if is_inhabited(regime))
+    if all(regime.status is Status.INFEASIBLE for regime in regimes):
+        _refuse_growing_parameters(given.conditions, question, stated, given.kinds)
     return replace(result, regimes=regimes, assumptions=(*assumed, *result.assumptions))
 
 
@@ -80,6 +87,47 @@ def _with_growing_parameters(
     return bound, relations
 
 
+def _refuse_growing_parameters(
+    conditions: Sequence[Relation], question: Question, stated: Sequence[Relation], kinds: Kinds
+) -> None:
+    """A condition such as p >= n is no constraint on the schedule, so "infeasible" would mislead."""
+    n = question.n
+    for condition in conditions:
+        if n in condition.names and len(condition.names) > 1 and condition.names.isdisjoint(question.tune):
+            names = sorted(condition.names - {n})
+            positive = [relate(Name(name), ">", 0) for name in names if name not in names_in(stated)]
+            known = [*stated, *positive]
+            alone = find_regimes(Question(ONE / Name(n), (), n, (condition,)), known, decider(known, kinds, {n}))
+            if all(regime.status is Status.INFEASIBLE for regime in alone.regimes):
+                raise InputError(
+                    f"{condition} cannot hold for a fixed {names[0]} as {n} grows; "
+                    f"give a parameter that grows by an equation, such as {names[0]} == {n}^a"
+                )
+
+
+def _unmet(question: Question, regime: Regime) -> Iterator[str]:
+    """A note if, at the regime's example, no multipliers on the schedule make the constraints true as written."""
+    if not (question.constraints and regime.schedule) or regime.multipliers:
+        return
+    path = {
+        name: Name(name) * substitute(choice.size.formula, regime.example) for name, choice in regime.schedule.items()
+    }
+    asymptotics = Asymptotics(question.n)
+    asymptotics.needs += [relate(Name(name), ">", 0) for name in path]
+    involved = []
+    for constraint in question.constraints:
+        with suppress(NoLeadingTermError, InputError):
+            asymptotics.require(substitute(constraint, {**regime.example, **path}))
+            involved.append(constraint)
+    needs = asymptotics.needs
+    if simple_point(needs, list(path), {}) is None and contradiction(Problem.of([], needs, {})):
+        at = f" at {point_as_text(regime.example)}" if regime.example else ""
+        yield (
+            f"No multiple of this schedule meets {' and '.join(map(str, involved))} as written{at}: "
+            "the rate needs their constants to be changed."
+        )
+
+
 def _checked(question: Question, conditions: Sequence[Relation], regime: Regime) -> Regime:
     """Minimise numerically at one point that is certified to lie in the regime."""
     inside = Problem.of([], [*conditions, *regime.when], {})
@@ -93,8 +141,12 @@ def _checked(question: Question, conditions: Sequence[Relation], regime: Regime)
             return replace(regime, example={})
         point = {**ones, **found[0]}
     parameters = {name: constant_value(point[name], {}) for name in ones}
+    regime = replace(regime, example={name: point[name] for name in ones})
+    regime = replace(regime, notes=(*regime.notes, *_unmet(question, regime)))
+    if not all(has_log_reading(each, parameters.keys()) for each in (question.bound, *question.constraints)):
+        return regime
     landscape = Landscape(question.bound, question.constraints, question.tune, question.n, parameters)
-    return replace(regime, example={name: point[name] for name in ones}, checked=check_regime(landscape, regime))
+    return replace(regime, checked=check_regime(landscape, regime))
 
 
 def _check(question: Question, given: Problem) -> None:
@@ -119,6 +171,10 @@ def _coefficients(expr: Expr, varying: set[str]) -> Iterator[str]:
     """The names that occur other than in the constant exponent of a power."""
     if isinstance(expr, Name):
         yield expr.name
+    if isinstance(expr, Binder):
+        yield from (name for name in _coefficients(expr.body, varying | {expr.variable}) if name != expr.variable)
+        yield from _coefficients(expr.lower + expr.upper, varying)
+        return
     is_power = isinstance(expr, Apply) and expr.op == "^" and expr.args[1].names.isdisjoint(varying)
     for child in expr.children[:1] if is_power else expr.children:
         yield from _coefficients(child, varying)

@@ -13,6 +13,7 @@ from proofs_check.workers import Workers
 from theory.errors import InputError
 from theory.language.parser import (
     check_phrases,
+    declared_kinds,
     parse_conditions,
     parse_problem,
     read_claim,
@@ -69,9 +70,10 @@ def run_rate(
     workers: Workers,
 ) -> RateResult:
     formulas = [read_expression(text) for text in (bound, *expect)]
-    constraints = [read_claim(text) for text in subject_to if text.strip()]
+    constraints = [read_conditions(text) for text in subject_to if text.strip()]
     conditions = parse_conditions(given)
     phrases = [*constraints, *(read_conditions(text) for text in given if text.strip())]
+    conditions = conditions.declaring(declared_kinds(phrases))
     names = frozenset().union(*(phrase.names for phrase in (formulas[0], *constraints)))
     tuned, (size,) = read_variables(tune, names), read_variables([n], None)
     check_phrases(formulas, phrases, conditions.kinds, frozenset({*tuned, size}))

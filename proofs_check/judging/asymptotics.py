@@ -11,6 +11,7 @@ from proofs_check.prover import contradiction
 from proofs_check.steps import Order, listed
 from proofs_check.verdicts import Judgement, Verdict
 from theory.language.problem import Problem
+from theory.language.tree import tied_to
 from theory.rates.order_answer import OrderOutcome, OrderResult
 
 Decide = Callable[[Problem, str, Sequence[str]], OrderResult]
@@ -40,8 +41,11 @@ def judge_eventually(problem: Problem, order: Order, seed: int, everywhere: Iter
     for judgement in everywhere:
         failed = judgement.certificate and judgement.certificate.link
         mendable = judgement.verdict in (Verdict.REFUTED, Verdict.UNDEFINED)
-        if not mendable or (failed and failed.names <= {*order.constants}):
+        is_constant = failed and failed.names <= {*order.constants}
+        if not mendable or (failed and is_constant and order.n not in tied_to(failed.names, problem.conditions)):
             yield judgement
             continue
-        yield from judge_order(problem, order, seed, decide_eventually)
+        for later in judge_order(problem, order, seed, decide_eventually):
+            # Where both find it, the plain point is the better witness.
+            yield judgement if is_constant and later.verdict is Verdict.REFUTED else later
         return

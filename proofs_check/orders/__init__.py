@@ -10,6 +10,7 @@ fails n^(-1/2) n^(1/2)
 from collections.abc import Sequence
 
 from proofs_check.orders.bounding import Bounding, bound_ratio
+from proofs_check.orders.limits import Limits
 from proofs_check.orders.paths import find_path
 from proofs_check.orders.points import simple_point
 from proofs_check.orders.setting import LARGE, Setting
@@ -17,7 +18,7 @@ from proofs_check.prover import implies, prove
 from theory.errors import InputError
 from theory.language.problem import Problem
 from theory.language.shapes import shape_of
-from theory.language.tree import Name, Relation, relate
+from theory.language.tree import Name, Relation, has_binder, relate
 from theory.rates.order_answer import OrderOutcome, OrderResult
 
 _THRESHOLDS = (10**6, 10**30, LARGE)
@@ -41,15 +42,18 @@ def _decide(problem: Problem, n: str, constants: Sequence[str], *, exactly: bool
     link = problem.links[0].ascending()
     if n in constants:
         raise InputError(f"{n} is the sample size, so it cannot be a constant")
-    is_comparison = link.op in ("<", "<=") and all(shape_of(s, problem.kinds) == "scalar" for s in link.children)
+    is_scalar = all(shape_of(side, problem.kinds) == "scalar" for side in link.children)
+    is_comparison = is_scalar and link.op in ("<", "<=")
     if not (is_comparison or exactly):
         raise InputError(f"an order step is an inequality between scalars, which {link} is not")
     setting = Setting(link, problem.conditions, problem.kinds, n, frozenset(constants), exactly).with_definitions()
     bounding = bound_ratio(setting) if is_comparison else Bounding(False, (f"{link} is not an inequality",))
     if not bounding.shown and exactly and implies((*problem.conditions, setting.large), link, problem.kinds):
         bounding = Bounding(True, (f"{link} follows from the conditions",))
+    if not bounding.shown and is_comparison and bounding.suspects:
+        bounding = _second_look(setting) or bounding
     if not bounding.shown:
-        if is_comparison and (found := find_path(setting, bounding.suspects)):
+        if is_scalar and (found := find_path(setting, bounding.suspects)):
             return found
         if not (bounding.suspects and (explicit := _with_explicit_constant(problem, link, setting))):
             return OrderResult(OrderOutcome.UNKNOWN, (*bounding.lines, "No path against it was found either."))
@@ -59,6 +63,16 @@ def _decide(problem: Problem, n: str, constants: Sequence[str], *, exactly: bool
         if (point := simple_point(large, list(problem.kinds), problem.kinds)) is not None:
             return OrderResult(OrderOutcome.HOLDS, bounding.lines, point)
     return OrderResult(OrderOutcome.UNKNOWN, ("No point that meets the conditions was found.",))
+
+
+def _second_look(setting: Setting) -> Bounding | None:
+    """With the order of each sum worked out, where at first it was an unknown; or by a limit."""
+    if has_binder(setting.link) and (opened := bound_ratio(setting, opening=True)).shown:
+        return opened
+    if Limits(setting).holds():
+        found = "right - left is positive" if setting.exactly else "left/right is bounded above"
+        return Bounding(True, (f"By expanding both sides for large {setting.n}, {found}.",))
+    return None
 
 
 def _with_explicit_constant(problem: Problem, link: Relation, setting: Setting) -> Relation | None:

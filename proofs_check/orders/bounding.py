@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from itertools import product
 
-from numerics.log_scale import constant_value
+from numerics.log_scale import constant_value, has_log_reading
 from numerics.rate_check import Landscape, check_bounded_below
 from proofs_check.orders.setting import Setting
 from theory.constants.elimination import Shift, bounds_on, raising_shifts, replaced
@@ -44,16 +44,18 @@ class Bounding:
     suspects: tuple[tuple[Relation, ...], ...] = ((),)  # sets of parameters in which the ratio may be unbounded
 
 
-def bound_ratio(setting: Setting, *, nested: bool = False) -> Bounding:
+def bound_ratio(setting: Setting, *, nested: bool = False, opening: bool = False) -> Bounding:
+    """With `opening`, a sum or an integral of scalars in the step is read, and is not taken as an unknown."""
     try:
-        return _Attempt(setting, nested).run()
+        return _Attempt(setting, nested, opening).run()
     except InputError as error:
         return Bounding(False, (f"{error.message[0].upper()}{error.message[1:]}.",))
 
 
 class _Attempt:
-    def __init__(self, setting: Setting, nested: bool) -> None:
+    def __init__(self, setting: Setting, nested: bool, opening: bool) -> None:
         self.setting, self.nested = setting, nested
+        self.opening = opening and all(map(setting.is_scalar, setting.link.names))
         self.stand_ins = StandIns()
         self.hidden = self.stand_ins.meanings
         self.lines: list[str] = []
@@ -99,7 +101,7 @@ class _Attempt:
         return next((op for op in (">", ">=") if self.decide(relate(Name(name), op, 0))), "")
 
     def run(self) -> Bounding:
-        setting, link = self.setting, self._hide(self.setting.link)
+        setting, link = self.setting, self.setting.link if self.opening else self._hide(self.setting.link)
         for part in self._opaque_parts(link):
             if not self._is_defined(substitute(part, self.hidden)):
                 raise InputError(f"{part} was not shown to be defined")
@@ -216,6 +218,6 @@ def _check_numerically(region: Region, patches: Sequence[Patch[Finding]], compar
             ratio, read = comparison.right / comparison.left, patch.answer.read
             names = names_in([ratio, *read]) - {comparison.n, *comparison.variables}
             values = patch.sample.named_values()
-            if names <= values.keys():
+            if names <= values.keys() and all(has_log_reading(each, names) for each in (ratio, *read)):
                 parameters = {name: constant_value(values[name], {}) for name in sorted(names)}
                 check_bounded_below(Landscape(ratio, read, list(comparison.variables), comparison.n, parameters))

@@ -11,6 +11,7 @@ from dataclasses import replace
 from itertools import chain, islice
 from typing import Any
 
+from proofs_check.orders.limits import Limits
 from proofs_check.orders.points import simple_point, simple_points
 from proofs_check.orders.setting import Setting
 from theory.constants.elimination import bounds_on
@@ -42,7 +43,7 @@ _MOST_EDGES = 6
 
 def find_path(setting: Setting, suspects: Sequence[Sequence[Relation]]) -> OrderResult | None:
     """Along powers of n and log n; failing that, with one variable held at one of its bounds, or hard by it."""
-    settings = chain([setting], *(islice(edges(setting), _MOST_EDGES) for edges in (_on_edges, _near_edges)))
+    settings = chain([setting], islice(_on_edges(setting), _MOST_EDGES), islice(_near_edges(setting), 2 * _MOST_EDGES))
     return next((found for each in settings if (found := _along_powers(each, suspects))), None)
 
 
@@ -51,8 +52,11 @@ def _edges(setting: Setting) -> Iterator[tuple[Relation, Relation]]:
     known = {setting.n, *setting.constants}
     for name, kind in setting.kinds.items():
         if kind is Kind.REAL and name not in known:
-            bounds = bounds_on(name, setting.conditions, setting.decide)
-            yield from ((condition, bound) for condition, bound in bounds if bound.right.names <= known)
+            for condition in (each for each in setting.conditions if name in each.names):
+                # An edge takes the condition's place, so it must be solved without that condition's help.
+                others = replace(setting, conditions=tuple(each for each in setting.conditions if each != condition))
+                bounds = bounds_on(name, [condition], others.decide)
+                yield from ((condition, bound) for _, bound in bounds if bound.right.names <= known)
 
 
 def _on_edges(setting: Setting) -> Iterator[Setting]:
@@ -63,13 +67,20 @@ def _on_edges(setting: Setting) -> Iterator[Setting]:
 
 
 def _near_edges(setting: Setting) -> Iterator[Setting]:
-    """A confidence level may be as small as exp(-n), and an exponent as small as 1/log(n)."""
-    n, exponents = Name(setting.n), setting.in_exponents([setting.link])
-    for _, bound in _edges(setting):
-        if bound.op in ("<", ">"):
-            gap = ONE / call("log", n) if str(bound.left) in exponents else call("exp", -(n**2))
-            value = bound.right - gap if bound.op == "<" else gap if bound.right == ZERO else bound.right + gap
-            yield replace(setting, conditions=(*setting.conditions, relate(bound.left, "==", value))).with_definitions()
+    """A confidence level may be as small as exp(-n), and an exponent as small as 1/log(n) or as large as n^2."""
+    n, exponents = Name(setting.n), setting.in_exponents([setting.link]) - setting.constants
+    open_ends = [bound for _, bound in _edges(setting) if bound.op in ("<", ">")]
+
+    def near(bound: Relation, gap: Expr) -> Relation:
+        value = bound.right - gap if bound.op == "<" else gap if bound.right == ZERO else bound.right + gap
+        return relate(bound.left, "==", value)
+
+    for equation in (
+        *(near(end, ONE / call("log", n) if str(end.left) in exponents else call("exp", -(n**2))) for end in open_ends),
+        *(relate(Name(name), "==", n**2) for name in sorted(exponents)),
+        *(near(end, ONE / n**2) for end in open_ends),
+    ):
+        yield replace(setting, conditions=(*setting.conditions, equation)).with_definitions()
 
 
 def _along_powers(setting: Setting, suspects: Sequence[Sequence[Relation]]) -> OrderResult | None:
@@ -88,7 +99,10 @@ def _along_powers(setting: Setting, suspects: Sequence[Sequence[Relation]]) -> O
             for powers in _suggested_powers(setting, scalars, variables):
                 for free_multipliers in (False, True) if powers else (False,):
                     with suppress(NoLeadingTermError, InputError):
-                        if found := _verified(setting, exponents, powers, free_multipliers):
+                        if found := _verified(setting, _Path(setting, exponents, powers, free_multipliers)):
+                            return found
+                    with suppress(NoLeadingTermError, InputError):
+                        if found := _verified_by_limits(setting, _Path(setting, scalars, powers, free_multipliers)):
                             return found
     return None
 
@@ -115,18 +129,39 @@ def _suggested_powers(setting: Setting, values: Mapping[str, Expr], variables: S
     return [powers for index, powers in enumerate([*suggestions, {}]) if powers not in suggestions[:index]]
 
 
-def _verified(
-    setting: Setting, exponents: Mapping[str, Expr], powers: Mapping[str, Expr], free_multipliers: bool
-) -> OrderResult | None:
+class _Path:
     """With `free_multipliers`, a variable's own name stands for its multiplier until a value is found for it."""
-    path = {name: Name(name) * power if free_multipliers else power for name, power in powers.items()}
-    whole = [name for name in path if setting.kinds[name] is Kind.INTEGER]
-    path |= {name: call("ceil", path[name]) for name in whole}
-    values = {**exponents, **path}
-    asymptotics = Asymptotics(setting.n)
-    for condition in setting.conditions:
-        asymptotics.require(substitute(condition, values))
-    link = substitute(setting.link, values)
+
+    def __init__(
+        self, setting: Setting, fixed: Mapping[str, Expr], powers: Mapping[str, Expr], free_multipliers: bool
+    ) -> None:
+        self.setting, self.fixed = setting, fixed
+        self.path = {name: Name(name) * power if free_multipliers else power for name, power in powers.items()}
+        self.whole = [name for name in self.path if setting.kinds[name] is Kind.INTEGER]
+        self.path |= {name: call("ceil", self.path[name]) for name in self.whole}
+        self.given = {setting.n, *setting.definitions, *fixed, *(() if free_multipliers else self.path)}
+        self.asymptotics = Asymptotics(setting.n)
+        for condition in setting.conditions:
+            self.asymptotics.require(substitute(condition, {**fixed, **self.path}))
+        self.link = substitute(setting.link, {**fixed, **self.path})
+
+    def point(self) -> Point | None:
+        """Every name as a number or a formula in n, such that all that has been required is certified."""
+        setting = self.setting
+        real = {**setting.kinds, **dict.fromkeys(self.whole, Kind.REAL)}
+        names = sorted(set(setting.kinds) - self.given)
+        if (found := simple_point(_without_trivia(self.asymptotics.needs), names, real)) is None:
+            return None
+        point: dict[str, Any] = {**self.fixed, **found}
+        scalars = {name: value for name, value in point.items() if isinstance(value, Expr)}
+        point |= {name: folded(substitute(formula, scalars)) for name, formula in self.path.items()}
+        scalars |= {name: point[name] for name in self.path}
+        point |= {name: folded(substitute(formula, scalars)) for name, formula in setting.definitions.items()}
+        return dict(sorted(point.items()))
+
+
+def _verified(setting: Setting, path: _Path) -> OrderResult | None:
+    asymptotics, link = path.asymptotics, path.link
     left, right = asymptotics.of(link.left), asymptotics.of(link.right)
     pace = tuple(a - b for a, b in zip(left.pace, right.pace, strict=True))
     if setting.exactly:
@@ -135,19 +170,18 @@ def _verified(
         asymptotics.needs.append(relate(left.coefficient, ">", 0))
     else:
         return None
-    names = sorted(
-        set(setting.kinds) - {setting.n, *setting.definitions, *exponents, *(() if free_multipliers else path)}
-    )
-    real = {**setting.kinds, **dict.fromkeys(whole, Kind.REAL)}
-    if (found := simple_point(_without_trivia(asymptotics.needs), names, real)) is None:
+    if (point := path.point()) is None:
         return None
-    point: dict[str, Any] = {**exponents, **found}
-    scalars = {name: value for name, value in point.items() if isinstance(value, Expr)}
-    point |= {name: folded(substitute(formula, scalars)) for name, formula in path.items()}
-    scalars |= {name: point[name] for name in path}
-    point |= {name: folded(substitute(formula, scalars)) for name, formula in setting.definitions.items()}
     plain = right.coefficient != ZERO and all(map(math.isfinite, pace))
-    return _result(setting, dict(sorted(point.items())), pace_as_formula(pace, setting.n) if plain else None)
+    return _result(setting, point, pace_as_formula(pace, setting.n) if plain else None)
+
+
+def _verified_by_limits(setting: Setting, path: _Path) -> OrderResult | None:
+    if setting.link.op not in ("<", "<=") or (point := path.point()) is None:
+        return None
+    link = substitute(setting.link, {name: value for name, value in point.items() if isinstance(value, Expr)})
+    along = Setting(link, (), {setting.n: Kind.REAL}, setting.n, frozenset(), setting.exactly)
+    return _result(setting, point, None) if Limits(along).fails() else None
 
 
 def _without_trivia(needs: Sequence[Relation]) -> list[Relation]:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
+from itertools import chain
 
 from proofs_check.prover import new_attempt, prove
 from proofs_check.prover.goal import Goal
@@ -45,7 +46,8 @@ class Setting:
     def with_definitions(self) -> Setting:
         link, conditions, definitions = self.link, self.conditions, self.definitions
         real = {name for name, kind in self.kinds.items() if kind is Kind.REAL} - {self.n, *self.constants}
-        while value := next(defining_equations(conditions, real), None):
+        whole = {name for name, kind in self.kinds.items() if kind is Kind.INTEGER} - {self.n, *self.constants}
+        while value := next(chain(defining_equations(conditions, real), _roundings(conditions, whole)), None):
             # The equation stays as `value == value`, which says that the value is defined.
             link, conditions = substitute(link, value), tuple(substitute(each, value) for each in conditions)
             definitions = {**{name: substitute(known, value) for name, known in definitions.items()}, **value}
@@ -64,11 +66,18 @@ class Setting:
     def is_scalar(self, name: str) -> bool:
         return self.kinds.get(name, Kind.REAL).shape == SCALAR
 
-    def in_exponents(self, trees: Iterable[Node]) -> frozenset[str]:
+    def in_exponents(self, trees: Sequence[Node]) -> frozenset[str]:
         """The names in the exponent of something that varies, where that exponent does not itself have n in it."""
         powers = (node for tree in trees for node in walk(tree) if isinstance(node, Apply) and node.op == "^")
         exponents = (power.args[1] for power in powers if not power.args[0].names <= self.constants)
-        return names_in(exponent for exponent in exponents if self.n not in exponent.names)
+        return names_in(exponent for exponent in exponents if self.n not in exponent.names) & names_in(trees)
+
+
+def _roundings(conditions: Sequence[Relation], names: set[str]) -> Iterator[dict[str, Expr]]:
+    """The equations that define an integer by something that is always one."""
+    for definition in defining_equations(conditions, names):
+        if all(isinstance(value, Apply) and value.op in ("floor", "ceil") for value in definition.values()):
+            yield definition
 
 
 def defining_equations(conditions: Sequence[Relation], names: set[str]) -> Iterator[dict[str, Expr]]:

@@ -13,8 +13,9 @@ from theory.errors import InputError
 from theory.language.tree import Expr, Relation
 from theory.rates.cells import Cell
 from theory.rates.growth import FAINT, HUGE, LOG, LOGLOG, SLOW, TOWERING, VAST, Form, Order, Term, alternatives, over
+from theory.rates.links import Difference, Link
 from theory.rates.programme import Solution, minimise
-from theory.rates.reader import Difference, Link, Reader
+from theory.rates.reader import Reader
 
 RATE = "#rate"  # no name in the language starts so
 VALUE = Form.of(RATE)
@@ -26,7 +27,7 @@ class Case:
     rows: tuple[Form, ...]
     sources: tuple[tuple[Form, Expr | Relation], ...] = ()  # a term of the objective, or a constraint
     inexact: Link | Difference | None = None
-    polynomial: tuple[Link, ...] = ()  # exponentials that are a power of n
+    polynomial: tuple[Link, ...] = ()  # the links whose large quantity is a power of n
 
     def __add__(self, other: Case) -> Case:
         return Case(
@@ -64,7 +65,7 @@ def link_cases(link: Link, alone: bool) -> list[Case]:
     familiar = _equal(large, FAINT) if link.exponential else _equal(small, LOGLOG)
     beyond = (TOWERING - large, small - VAST) if alone else (HUGE - large,)
     return [
-        Case((FAINT - large, *_equal(small, LOG)), polynomial=(link,) if link.exponential else ()),
+        Case((FAINT - large, *_equal(small, LOG)), polynomial=(link,)),
         Case((large, -large, *bounded)),
         Case((*beyond, LOG + SLOW - small), inexact=None if link.exponential else link),
         Case((*between, *familiar)),

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import reduce
 
 from theory.errors import InputError
-from theory.language.tree import ONE, Apply, Expr, Name, as_expr
+from theory.language.tree import ONE, Apply, Expr, Name, as_expr, call
 from theory.rates.exponents import NOUGHT, UNIT, Exponent, Symbols
 from theory.rates.growth import MOST_PIECES
 
@@ -40,11 +40,16 @@ class Product:
         return top if bottom == ONE else top / bottom
 
 
-def expand(expr: Expr, varying: Set[str], read: Callable[[Expr], Exponent]) -> list[Product]:
+def expand(
+    expr: Expr, varying: Set[str], read: Callable[[Expr], Exponent], check: Callable[[Expr, Expr], None]
+) -> list[Product]:
+    """`check` is shown each base and exponent, since a power that can be undefined may leave no trace."""
+
     def inner(part: Expr) -> list[Product]:
-        return expand(part, varying, read)
+        return expand(part, varying, read, check)
 
     def power(base: Expr, exponent: Expr) -> list[Product]:
+        check(base, exponent)
         products, value = inner(base), read(exponent)
         whole = value.whole is not None
         spreads = len(products) == 1 and (whole or all(isinstance(factor, Name) for factor, _ in products[0].powers))
@@ -70,6 +75,8 @@ def expand(expr: Expr, varying: Set[str], read: Callable[[Expr], Exponent]) -> l
             return multiplied(inner(left), inner(right))
         case Apply("/", (left, right)):
             return multiplied(inner(left), power(right, as_expr(-1)))
+        case Apply("log2", (argument,)):
+            return inner(call("log", argument) / call("log", 2))
         case Apply("sqrt", (base,)):
             return power(base, HALF)
         case Apply("^", (base, exponent)) if exponent.names.isdisjoint(varying):

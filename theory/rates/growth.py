@@ -118,6 +118,9 @@ class Extreme:
 
 Order: TypeAlias = Term | Extreme
 VANISHING = Extreme(True, ())
+CONSTANT = Term(BOUNDED)
+Signed: TypeAlias = tuple[int, Order]  # the sign, and the order of the absolute value
+NOTHING: Signed = (0, VANISHING)
 
 
 def extreme(largest: bool, parts: Iterable[Order]) -> Order:

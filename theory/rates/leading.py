@@ -12,7 +12,22 @@ from fractions import Fraction
 from functools import reduce
 from typing import TypeAlias
 
-from theory.language.tree import ONE, ZERO, Apply, Expr, Name, Number, Relation, as_expr, call, map_children, relate
+from theory.language.tree import (
+    INFINITY,
+    ONE,
+    ZERO,
+    Apply,
+    Binder,
+    Expr,
+    Name,
+    Number,
+    Relation,
+    as_expr,
+    call,
+    map_children,
+    relate,
+    walk,
+)
 from theory.rates.expansion import HALF, summands, total
 from theory.rates.exponents import UNIT, Exponent, Symbols
 from theory.rationals import as_fraction
@@ -98,7 +113,38 @@ class Asymptotics:
                 return Leading(call("abs", inner.coefficient), inner.pace, inner.exact)
             case Apply("floor" | "ceil", (argument,)) if (inner := self.of(argument)).pace > STILL:
                 return Leading(inner.coefficient, inner.pace, exact=False)
+            case Apply("floor" | "ceil" as op, (argument,)) if (inner := self.of(argument)).pace < STILL:
+                self.needs.append(relate(inner.coefficient, ">", 0))
+                return Leading(ONE if op == "ceil" else ZERO)
+            case Binder():
+                return self._total(expr)
         raise NoLeadingTermError
+
+    def _total(self, binder: Binder) -> Leading:
+        """A sum or an integral of one power of its index, from a number up to something large, or from there on."""
+        body = Asymptotics(binder.variable)
+        term = body.of(binder.body)
+        if self.n in binder.body.names - {binder.variable} or not term.exact or any(term.pace[1:]):
+            raise NoLeadingTermError
+        if any(
+            isinstance(node, Apply) and node.op not in ("*", "/", "^", "sqrt") and binder.variable in node.names
+            for node in walk(binder.body)
+        ):
+            raise NoLeadingTermError
+        self.needs += body.needs
+        power = Fraction(term.pace[0]) + 1
+        if binder.upper == INFINITY and power < 0:
+            end = binder.lower
+        elif binder.upper != INFINITY and self.n not in binder.lower.names and power >= 0:
+            end = binder.upper
+            self.needs.append(relate(binder.lower, ">", 0))
+        else:
+            raise NoLeadingTermError
+        if (reach := self.of(end)).pace <= STILL:
+            raise NoLeadingTermError
+        self.needs.append(relate(reach.coefficient, ">", 0))
+        found = self.of(term.coefficient * (end**power / abs(power) if power else call("log", end)))
+        return Leading(found.coefficient, found.pace, exact=False)
 
     def _sum(self, parts: list[Leading]) -> Leading:
         parts = [part for part in parts if part.coefficient != ZERO]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import reduce
 
-from theory.language.tree import MIRRORED, Relation
+from theory.language.tree import MIRRORED, ONE, Apply, Number, Relation
 from theory.rates.cells import irredundant
 from theory.rates.exponents import Exponent
 from theory.rates.region import Cube, Region, Sample, meet
@@ -101,4 +101,7 @@ def _condition(region: Region, index: int, signs: Signs) -> Relation:
                 root = symbols.tree(-Exponent(polynomial.subs({position: 0}), slope))
                 solved.append(Relation(op if sign > 0 else MIRRORED[op], symbols.formulas[position], root))
     best = min(solved, key=lambda relation: len(str(relation)), default=plain)
-    return best if len(str(best)) <= len(str(plain)) + 8 else plain
+    match best := best if len(str(best)) <= len(str(plain)) + 8 else plain:
+        case Relation(op, Apply("log", (argument,)), Number(0)):
+            return Relation(op, argument, ONE)
+    return best

@@ -6,26 +6,26 @@ into cases that are each linear.
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from fractions import Fraction
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
 from functools import reduce
-from typing import TypeAlias
 
-from theory.errors import InputError
-from theory.language.tree import ONE, PI, ZERO, Apply, E, Expr, Name, Number, Relation, call, relate
+from theory.language.tree import ONE, ZERO, Apply, Binder, E, Expr, Name, Number, Relation, call, relate
 from theory.rates.cells import Cell
+from theory.rates.coefficients import constant_sign
 from theory.rates.expansion import HALF, expand, summands, total
+from theory.rates.exponents import UNIT, Exponent
 from theory.rates.growth import (
     BOUNDED,
-    LOG,
-    LOGLOG,
+    CONSTANT,
+    NOTHING,
     POWER,
     VANISHING,
     Extreme,
     Form,
-    Level,
     Order,
+    Signed,
     Term,
     extreme,
     over,
@@ -33,42 +33,9 @@ from theory.rates.growth import (
     terms,
     times,
 )
-
-Signed: TypeAlias = tuple[int, Order]  # the sign, and the order of the absolute value
-NOTHING: Signed = (0, VANISHING)
-CONSTANT = Term(BOUNDED)
-MARGIN = Fraction(1001, 1000)  # any ratio above 1 keeps a difference or a logarithm away from zero
-
-
-class UnreadableError(InputError):
-    """A term is outside products of powers, logarithms and exponentials."""
-
-    def __init__(self, term: Expr | Relation, why: str) -> None:
-        super().__init__(f"cannot find the order of {term}: {why}")
-
-    def __reduce__(self) -> tuple[type, tuple[str]]:
-        return InputError, (self.message,)
-
-
-@dataclass(frozen=True)
-class Link:
-    """The quantity of order `small` is the logarithm of the one of order `large`, which is at least 1."""
-
-    written: Expr
-    large: Form
-    small: Form
-    exponential: bool  # then `large` is the new variable, and `written` is the small quantity
-    near_one: Form | None = BOUNDED  # the order of `small` while `large` is bounded; None if it may be anything less
-
-
-@dataclass(frozen=True)
-class Difference:
-    """`written`, of order `size`, is something of order `plus` less something of order `minus`, and is positive."""
-
-    written: Expr
-    size: Term
-    plus: Order
-    minus: Order
+from theory.rates.links import MARGIN, Difference, Link, UnreadableError
+from theory.rates.logarithms import logarithm
+from theory.rates.sums import order_of_total
 
 
 class Reader:
@@ -77,12 +44,27 @@ class Reader:
     def __init__(self, cell: Cell, n: str, variables: Mapping[str, int]) -> None:
         self.cell, self.n, self.variables = cell, n, variables
         self.varying = frozenset({n, *variables})
-        self.links: dict[Expr, Link] = {}
+        self.links: dict[Form, Link] = {}  # by the new variable
         self.differences: dict[Expr, Difference] = {}
         self.guards: list[Order] = []  # each is bounded above
         self.assumed: list[Relation] = []  # the reading is right where these hold for large n
         self.powers_of: list[Expr] = []  # the exponents that were read
+        self.waits = False  # the reading rests on one power outgrowing another, which takes longer as they come closer
         self._named: dict[object, Form] = {}
+
+    @contextmanager
+    def varying_too(self, name: str) -> Iterator[None]:
+        before, self.varying = self.varying, self.varying | {name}
+        try:
+            yield
+        finally:
+            self.varying = before
+
+    def ties(self, name: str) -> bool:
+        """Whether something that was left to be settled depends on the name."""
+        forms = [form for link in self.links.values() for form in (link.large, link.small)]
+        forms += [term.form for guard in self.guards for term in terms(guard)]
+        return any(form[name] for form in forms) or any(name in relation.names for relation in self.assumed)
 
     def positive(self, expr: Expr, helpful: bool = False) -> Order:
         sign, order = self.signed(expr, helpful)
@@ -129,7 +111,7 @@ class Reader:
     def signed(self, expr: Expr, helpful: bool = False) -> Signed:
         """`helpful` says that the whole falls as this part grows."""
         if expr.names.isdisjoint(self.varying):
-            sign = self.coefficient(expr)
+            sign = constant_sign(self.cell, expr)
             return (sign, Term(BOUNDED, expr)) if sign else NOTHING
         sign, order = self._varying(expr, helpful)
         return sign, replace(order, source=expr) if isinstance(order, Term) else order
@@ -156,13 +138,24 @@ class Reader:
             case Apply("^", (base, exponent)):
                 if exponent.names.isdisjoint(self.varying):
                     return self._power(base, exponent, helpful)
-                return 1, self._exponential(exponent * self._log_of_base(expr, base))
+                if base.names.isdisjoint(self.varying) and not constant_sign(self.cell, base):
+                    return NOTHING if self.signed(exponent)[0] > 0 else self.nonzero(base, helpful)
+                return 1, self._exponential(exponent * self.log_of_base(expr, base))
+            case Binder():
+                self.waits, order = True, order_of_total(self, expr)
+                return int(order != VANISHING), order
+            case Apply("factorial", (size,)):
+                growth = self.positive(size)
+                if growth == VANISHING:
+                    return 1, CONSTANT
+                steps = self.positive((1 + size) * call("log", 2 + size))
+                return 1, self._exponential_of(call("log", expr), steps, UNIT)
             case Apply("exp", (argument,)):
                 return 1, self._exponential(argument)
             case Apply("log" | "log2", (argument,)):
-                return self._logarithm(expr, argument)
+                return logarithm(self, expr, argument)
             case Apply("abs", (Apply("log", (argument,)),)):
-                return self._logarithm(expr, call("max", argument, ONE / argument))
+                return logarithm(self, expr, call("max", argument, ONE / argument))
             case Apply("abs", (argument,)):
                 sign, order = self.signed(argument, helpful)
                 return abs(sign), order
@@ -176,37 +169,7 @@ class Reader:
                     self.assumed.append(relate(argument, ">=", 1))
                     self.guards.append(over(CONSTANT, order))
                 return 1, extreme(op in ("ceil", "floor"), [order, CONSTANT])
-        raise UnreadableError(expr, "only sums, products, powers, min, max, log and exp are understood")
-
-    def coefficient(self, expr: Expr) -> int:
-        """The sign of a constant. It goes by structure first, to keep irrational symbols out of the region."""
-        match expr:
-            case Apply("*" | "/" as op, (left, right)) if (second := self.coefficient(right)) or op == "*":
-                return self.coefficient(left) * second
-            case Apply("^" | "sqrt", (base, *power)):
-                if (sign := self.coefficient(base)) > 0:
-                    return 1
-                exponent = self.cell.read(power[0] if power else HALF)
-                if not sign and self.cell.sign(exponent) >= 0:
-                    return 1 - self.cell.sign(exponent)
-                if not sign or exponent.whole is None:
-                    raise UnreadableError(expr, "it can be undefined; add a condition that rules that out")
-            case Apply("log" | "log2", (argument,)):
-                if self.coefficient(argument) <= 0:
-                    raise UnreadableError(expr, "it can be undefined; add a condition that rules that out")
-                return self.cell.sign(self.cell.read(argument - 1))
-            case Apply("+" | "min" | "max", args) if all(map(self._plainly_positive, args)):
-                return 1
-            case _ if expr in (E, PI) or (isinstance(expr, Apply) and expr.op == "exp"):
-                return 1
-        return self.cell.sign(self.cell.read(expr))
-
-    def _plainly_positive(self, expr: Expr) -> bool:
-        """Asked on a copy of the cell, so that a term's sign does not split it unless the answer is used."""
-        before = dict(self.cell.cube)
-        if not (positive := self.coefficient(expr) > 0):
-            self.cell.cube = before
-        return positive
+        raise UnreadableError(expr, "only sums, products, powers, min, max, log, exp and factorials are understood")
 
     def _power(self, base: Expr, exponent: Expr, helpful: bool) -> Signed:
         power = self.cell.read(exponent)
@@ -237,7 +200,7 @@ class Reader:
         return reduce(lambda best, form: form if self.cell.compare(form - best) == wanted else best, forms)
 
     def _difference(self, expr: Expr, plus: Order, minus: Order, helpful: bool) -> Signed:
-        gap = self.settled(over(plus, minus))
+        self.waits, gap = True, self.settled(over(plus, minus))
         if gap is not None and (sign := self.cell.compare(gap)):
             return sign, plus if sign > 0 else minus
         parts = self._summands(expr)
@@ -270,7 +233,7 @@ class Reader:
     def fresh(self, key: object) -> Form:
         return self._named.setdefault(key, Form.of(f"#{len(self._named):02}"))
 
-    def _single(self, order: Order) -> Form:
+    def single(self, order: Order) -> Form:
         """One form for an order, by a new variable if it has several pieces."""
         if isinstance(order, Term):
             return order.form
@@ -278,37 +241,6 @@ class Reader:
             form = self.fresh(order)
             self.guards += [over(order, Term(form)), over(Term(form), order)]
         return form
-
-    def _logarithm(self, expr: Expr, argument: Expr) -> Signed:
-        match argument:
-            case Apply("exp", (inner,)):
-                return self.signed(inner)
-            case Apply("+", (Number(1), rest) | (rest, Number(1))):
-                sign, excess = self.signed(rest)
-                if not sign:
-                    return NOTHING
-                if sign > 0 and (growth := self.settled(excess)) is not None and self.cell.compare(growth) <= 0:
-                    return 1, Term(growth)
-                if sign > 0 and growth is None:
-                    return self._linked(expr, self.positive(argument), self._single(excess))
-        sign, order = self.signed(argument)
-        if sign <= 0:
-            raise UnreadableError(expr, "it can be undefined")
-        if (growth := self.settled(order)) is None:
-            if self.is_below_one(argument):
-                return -1, self._logarithm(call("log", ONE / argument), ONE / argument)[1]
-            return self._linked(expr, order, self.logarithm_near_one(argument))
-        for level, size in ((Level.POWER, LOG), (Level.LOG, LOGLOG)):
-            if sign := self.cell.sign(growth[level]):
-                return sign, Term(size)
-        if not growth.levels or not self.cell.compare(growth):
-            for sign, relation in ((1, relate(argument, ">=", MARGIN)), (-1, relate(argument, "<=", 1 / MARGIN))):
-                if self.cell.region.decide(relation):
-                    return sign, CONSTANT
-        raise UnreadableError(expr, "its argument grows like no power of n or of log n")
-
-    def is_below_one(self, argument: Expr) -> bool:
-        return self.cell.region.decide(relate(argument, "<", 1))
 
     def logarithm_near_one(self, argument: Expr) -> Form | None:
         """A schedule is only fixed up to a multiplier, so the logarithm of a bounded one counts as a constant."""
@@ -319,17 +251,12 @@ class Reader:
     def is_clear_of_one(self, argument: Expr) -> bool:
         return self.cell.region.decide(relate(argument, ">=", MARGIN))
 
-    def _linked(self, expr: Expr, order: Order, near_one: Form | None) -> Signed:
-        large = self._single(order)
-        small = self.fresh((large, near_one))
-        if all(link.small != small for link in self.links.values()):
-            self.links[expr] = Link(expr, large, small, exponential=False, near_one=near_one)
-        return 1, Term(small)
-
-    def _log_of_base(self, expr: Expr, base: Expr) -> Expr:
+    def log_of_base(self, expr: Expr, base: Expr) -> Expr:
         if base == E:
             return ONE
-        if (base.names.isdisjoint(self.varying) and self.coefficient(base) > 0) or base == Name(self.n):
+        if base.names.isdisjoint(self.varying) and constant_sign(self.cell, base) <= 0:
+            raise UnreadableError(expr, "its base is not known to be positive")
+        if base.names.isdisjoint(self.varying) or base == Name(self.n):
             return call("log", base)
         return self.log_of_varying_base(expr, base)
 
@@ -345,21 +272,30 @@ class Reader:
                 return call("log", base)
         raise UnreadableError(expr, "both its base and its exponent vary")
 
+    def check_power(self, base: Expr, exponent: Expr) -> None:
+        """Refuse a power that can be undefined, before it is multiplied out and perhaps cancelled."""
+        self._power(base, exponent, helpful=False)
+
     def _exponential(self, argument: Expr) -> Order:
-        self.powers_of.append(argument)
+        self.waits = True
         factors: list[Order] = [CONSTANT]
-        for product in expand(argument, self.varying, self.cell.read):
+        for product in expand(argument, self.varying, self.cell.read, self.check_power):
             if not product.powers:
                 continue
             written = product.varying_part(self.cell.region.symbols)
             scale = self.cell.read(product.coefficient)
             if isinstance(written, Apply) and written.op == "log":
+                if self.signed(written.args[0])[0] <= 0:
+                    raise UnreadableError(written, "it can be undefined")
                 factors.append(self._power(written.args[0], self.cell.region.symbols.tree(scale), False)[1])
-                continue
-            sign, order = self.signed(written)
-            growth = self.settled(order) if sign else BOUNDED
-            if sign and (growth is None or self.cell.compare(growth) > 0):
-                link = Link(written, self.fresh(written), self._single(order), exponential=True, near_one=None)
-                self.links[written] = link
-                factors.append(Term(link.large * (scale if sign > 0 else -scale)))
+            elif (found := self.signed(written)) != NOTHING:
+                factors.append(self._exponential_of(written, found[1], scale if found[0] > 0 else -scale))
         return reduce(times, factors)
+
+    def _exponential_of(self, written: Expr, order: Order, scale: Exponent) -> Order:
+        """exp(scale*written), where `written` is positive and of this order."""
+        if (growth := self.settled(order)) is not None and self.cell.compare(growth) <= 0:
+            return CONSTANT
+        large = self.fresh(written)
+        self.links[large] = Link(written, large, self.single(order), exponential=True, near_one=None)
+        return Term(large * scale)

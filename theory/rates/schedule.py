@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
@@ -11,14 +11,16 @@ from theory.language.tree import Expr, Relation
 from theory.rates.answer import Status
 from theory.rates.cases import RATE, VALUE, Case, Leaf, constraint_cases, least, objective_cases, side_cases
 from theory.rates.cells import Cell
-from theory.rates.exponents import Exponent
-from theory.rates.growth import BOUNDED, POWER, VANISHING, Form, Level, Order, terms
+from theory.rates.exponents import UNIT, Exponent
+from theory.rates.growth import BOUNDED, LOG, POWER, VANISHING, Form, Level, Order, Term, terms
+from theory.rates.links import Difference, Link, UnreadableError
 from theory.rates.programme import Solution, minimise
-from theory.rates.reader import Difference, Link, Reader, UnreadableError
+from theory.rates.reader import Reader
 
 Range = tuple[Form, Form]
 _FEW = 2
 _PLAIN = (Level.POWER, Level.LOG)
+_MANY = Exponent.of(100)
 _HALF = Exponent.of(Fraction(1, 2))
 
 
@@ -31,6 +33,7 @@ class Question:
     expect: Expr | None = None
     least: tuple[str, ...] = ()
     most: tuple[str, ...] = ()
+    integers: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -45,11 +48,13 @@ class Optimum:
     against_expected: int = 0  # the sign of the rate over the expected one
 
 
-def optimise(cell: Cell, question: Question, earlier: Sequence[Optimum]) -> Optimum:
+def optimise(cell: Cell, question: Question, earlier: Sequence[Optimum], *, steep: bool = False) -> Optimum:
     """Where several schedules are best it prefers an earlier cell's, so that the two cells can be merged."""
     reader = Reader(cell, question.n, dict.fromkeys(question.tune, 1))
     bound = reader.positive(question.bound)
     _refuse_rival_exponentials(reader, bound)
+    if steep:
+        reader.guards += _outgrowing(reader, bound)
     limits = [(relation, reader.constraint(relation)) for relation in question.constraints]
     choices = [constraint_cases(order, relation) for relation, orders in limits for order in orders or ()]
     impossible = any(orders is None for _, orders in limits)
@@ -72,8 +77,11 @@ def optimise(cell: Cell, question: Question, earlier: Sequence[Optimum]) -> Opti
         for leaf in leaves
         if _is_plain(cell, rate) and not leaf.case.inexact
         if (schedule := plain_schedule(leaf, question.tune, known)) is not None
+        if _stays_within_powers(reader, leaf, {**schedule, RATE: rate})
     )
     if (winner := next(found, None)) is None:
+        if not steep and _exponentials(reader):
+            return optimise(cell, question, earlier, steep=True)
         raise _beyond_powers(cell, question, leaves)
     leaf, schedule = winner
     rate = _plain_part(rate)
@@ -85,11 +93,45 @@ def optimise(cell: Cell, question: Question, earlier: Sequence[Optimum]) -> Opti
         rate,
         schedule,
         ranges,
-        _exponential_ranges(cell, leaf.case, rows, question),
+        _exponential_ranges(cell, leaf.case, rows, question, schedule),
         _tight(cell, leaf, {**schedule, RATE: rate}, rows, ranges),
         tuple(dict.fromkeys(reader.assumed)),
         0 if question.expect is None else cell.compare(rate - _expected(cell, question.expect, question.n)),
     )
+
+
+def _stays_within_powers(reader: Reader, leaf: Leaf, values: Mapping[str, Form]) -> bool:
+    """Beyond the powers of n, the cases follow neither the size of a logarithm nor a race of two exponentials."""
+    cell, owners = reader.cell, _exponentials(reader)
+    if not owners:
+        return True
+    rivals = [link for row, _ in leaf.case.sources for link in _rivals(reader, row)]
+    rows = [row.at(values) for row in leaf.case.rows]
+    lows = (_extent(cell, rows, link.large.at(values))[0] for link in dict.fromkeys((*leaf.case.polynomial, *rivals)))
+    return not any(low.is_beyond_powers for low in lows)
+
+
+def _exponentials(reader: Reader) -> dict[str, Link]:
+    return {link.large.variables[0]: link for link in reader.links.values() if link.exponential}
+
+
+def _rivals(reader: Reader, form: Form) -> list[Link]:
+    """The exponentials in a product, if some grow and some shrink."""
+    owners = {name: link for name, link in _exponentials(reader).items() if form[name]}
+    return list(owners.values()) if {reader.cell.sign(form[name]) for name in owners} >= {1, -1} else []
+
+
+def _outgrowing(reader: Reader, bound: Order) -> Iterator[Order]:
+    """An exponential outgrows any power of its argument, and here one that is above the powers beside it.
+
+    That settles q*n^(1/q). It can cut up the parameters, so it is kept for where the answer needs it.
+    """
+    cell = reader.cell
+    for name, link in _exponentials(reader).items():
+        forms = [term.form for term in terms(bound) if cell.sign(term.form[name])]
+        ratios = dict.fromkeys(form[other] / form[name] for form in forms for other in form.variables)
+        steepness = sum((ratio * Exponent.of(cell.sign(ratio)) for ratio in ratios), UNIT)
+        yield Term(link.small * steepness * _MANY - link.large)
 
 
 def _expected(cell: Cell, expect: Expr, n: str) -> Form:
@@ -175,9 +217,11 @@ def _keep_between(cell: Cell, low: Form, middle: Form, high: Form) -> bool:
     return True
 
 
-def _exponential_ranges(cell: Cell, case: Case, rows: Sequence[Form], question: Question) -> dict[Expr, Range]:
+def _exponential_ranges(
+    cell: Cell, case: Case, rows: Sequence[Form], question: Question, schedule: Mapping[str, Form]
+) -> dict[Expr, Range]:
     """The power of n that exp(m) may be is the multiplier that m may have."""
-    ranges = {link.written: _extent(cell, rows, link.large) for link in case.polynomial}
+    ranges = {link.written: _extent(cell, rows, link.large) for link in case.polynomial if link.exponential}
     limited = {
         written: (low, high)
         for written, (low, high) in ranges.items()
@@ -186,6 +230,12 @@ def _exponential_ranges(cell: Cell, case: Case, rows: Sequence[Form], question: 
     tuned = [written.names & set(question.tune) for written in limited]
     if not all(tuned) or len(tuned) > len(frozenset().union(*tuned)):
         raise UnreadableError(question.bound, f"the exponentials of {_listed(limited)} tie its rate to a multiplier")
+    for written, (low, high) in limited.items():
+        names = written.names & set(question.tune)
+        # Rounding k moves the argument by about 1/k of itself, and the argument has the order of log n.
+        is_coarse = all(name in question.integers and cell.compare(schedule[name] - LOG) < 0 for name in sorted(names))
+        if is_coarse and not high.is_beyond_powers and cell.sign(low[Level.POWER]):
+            raise UnreadableError(question.bound, f"its rate depends on how {min(names)} is rounded to an integer")
     return limited
 
 
@@ -196,7 +246,7 @@ def _tight(
     solution = leaf.solution
     deciding = {row for row, weight in solution.weights if cell.value(weight) > 0}
     rest = minimise(cell, VALUE, rows)
-    exponentials = {name for link in leaf.case.polynomial for name in link.large.variables}
+    exponentials = {name for link in leaf.case.polynomial if link.exponential for name in link.large.variables}
 
     def is_tight(row: Form) -> bool:
         if row in deciding:
@@ -219,10 +269,8 @@ def _refuse_cancellation(leaves: Sequence[Leaf]) -> None:
 
 def _refuse_rival_exponentials(reader: Reader, bound: Order) -> None:
     """Two exponentials in one term are compared by their arguments, which the cases do not follow."""
-    owners = {link.large.variables[0]: link for link in reader.links.values() if link.exponential}
     for term in terms(bound):
-        signs = {reader.cell.sign(term.form[name]) for name in term.form.variables if name in owners}
-        if signs >= {1, -1}:
+        if _rivals(reader, term.form):
             raise UnreadableError(term.source, "it has both a growing and a shrinking exponential")
 
 
@@ -249,6 +297,8 @@ def _beyond_powers(cell: Cell, question: Question, leaves: Sequence[Leaf]) -> In
     leaf = leaves[0]
     solution, n = leaf.solution, question.n
     forms = [solution.value, *(solution.point[name] for name in question.tune if name in solution.names)]
+    if not leaf.case.inexact and all(cell.peek(form - _plain_part(form)) == 0 for form in forms):
+        forms = list(solution.point.values())
     levels = {level for form in forms for level in form.levels if cell.value(form[level]) != 0}
     if min(levels, default=Level.POWER) < Level.POWER:
         need = f"something beyond every power of {n}"

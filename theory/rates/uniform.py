@@ -12,15 +12,17 @@ from itertools import product
 
 from theory.constants.isolation import Decide
 from theory.errors import InputError
-from theory.language.tree import Apply, Expr, Relation, call, relate, walk
+from theory.language.tree import Expr, Relation, call, relate
 from theory.rates.cases import VALUE, Case, Leaf, constraint_cases, least, objective_cases, side_cases
 from theory.rates.cells import Cell
 from theory.rates.exponents import Exponent
-from theory.rates.growth import BOUNDED, POWER, VANISHING, Form, Level, Order, Term, over
+from theory.rates.growth import BOUNDED, NOTHING, POWER, VANISHING, Form, Level, Order, Signed, Term, over
+from theory.rates.links import UnreadableError
 from theory.rates.programme import minimise
-from theory.rates.reader import NOTHING, Reader, Signed, UnreadableError
+from theory.rates.reader import Reader
 from theory.rates.schedule import plain_schedule
 
+_MOST_LINKS = 5  # each makes five cases, which is too dear for a suggestion
 _LARGE = 10**6
 _ROOT = Exponent.of(1000)  # log x is at most a constant times the thousandth root of x
 
@@ -93,14 +95,14 @@ def _programme(cell: Cell, comparison: Comparison, eventually: Decide) -> _Progr
     choices: list[list[Case]] = []
     read = []
     for relation in comparison.constraints:
-        state = dict(reader.links), dict(reader.differences), list(reader.guards), list(reader.assumed)
+        state = reader.waits, dict(reader.links), dict(reader.differences), list(reader.guards), list(reader.assumed)
         try:
             orders = reader.constraint(relation)
             usable = all(map(eventually, reader.assumed[len(state[-1]) :]))
         except UnreadableError:
             usable = False
         if not usable:
-            reader.links, reader.differences, reader.guards, reader.assumed = state
+            reader.waits, reader.links, reader.differences, reader.guards, reader.assumed = state
             continue
         read.append(relation)
         choices += [[]] if orders is None else [constraint_cases(order, relation) for order in orders]
@@ -134,7 +136,7 @@ def _is_uniform(cell: Cell, comparison: Comparison, programme: _Programme, choic
     """Whether one constant serves all the exponents.
 
     It does if only bounded powers of the conditions are multiplied together, and no step waits for a small power of n
-    to outgrow something, as it would with a logarithm or a difference.
+    to outgrow something, as it would with a logarithm, an exponential or a difference.
     """
 
     def is_moderate(exponent: Exponent) -> bool:
@@ -142,9 +144,7 @@ def _is_uniform(cell: Cell, comparison: Comparison, programme: _Programme, choic
         return cell.sign(gap) > 0
 
     reader = programme.reader
-    nodes = [node for tree in (comparison.left, comparison.right, *programme.read) for node in walk(tree)]
-    waiting = (node for node in nodes if isinstance(node, Apply) and node.op in ("-", "neg", "log", "log2", "exp"))
-    if reader.links or any(node.names & reader.varying for node in waiting):
+    if reader.waits:
         return False
     for cases in product(*choices):
         solution = minimise(cell, VALUE, sum(cases, Case(())).rows)
@@ -153,7 +153,7 @@ def _is_uniform(cell: Cell, comparison: Comparison, programme: _Programme, choic
         solution.keep_bound()
         if cell.compare(solution.value) < 0 or not all(is_moderate(weight) for _, weight in solution.weights):
             return False
-    return all(is_moderate(cell.read(power)) for power in reader.powers_of if power.names.isdisjoint(reader.varying))
+    return all(is_moderate(cell.read(power)) for power in reader.powers_of)
 
 
 def worst_paths(cell: Cell, comparison: Comparison) -> Iterator[Mapping[str, Form]]:
@@ -165,6 +165,9 @@ def worst_paths(cell: Cell, comparison: Comparison) -> Iterator[Mapping[str, For
         if VANISHING not in (programme.left, programme.right):
             objective = objective_cases(over(programme.right, programme.left))
     except InputError:
+        yield dict.fromkeys(names, BOUNDED)
+        return
+    if len(programme.reader.links) > _MOST_LINKS:
         yield dict.fromkeys(names, BOUNDED)
         return
     # A floor under the objective keeps the path to powers of n where the ratio could grow faster still.
