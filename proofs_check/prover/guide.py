@@ -32,7 +32,7 @@ class Guide:
             for stream, name in enumerate(sorted(names))
         }
         with np.errstate(all="ignore"):
-            admissible = self._admissible()
+            admissible, inside = self._admissible()
             if related := [each for each in region.conditions if not _is_a_plain_bound(each)]:
                 # The name on the left of a condition is the one that it most likely bounds.
                 order = [name for each in related for name in (*sorted(each.left.names), *sorted(each.right.names))]
@@ -41,10 +41,11 @@ class Guide:
                 for turn in range(REPAIRS):
                     for stream, line in enumerate(lines, len(names) + turn * len(lines)):
                         self._repair(line, admissible & (turn == 0), stream)
-                    admissible = self._admissible()
+                    admissible, inside = self._admissible()
                     if admissible.sum() >= ENOUGH:
                         break
         self._kept = np.flatnonzero(admissible)
+        self._is_inside = inside[self._kept]
         self._reader = Reader({name: self._at_kept_points(column) for name, column in self._columns.items()})
 
     def margins(self, relation: Relation) -> np.ndarray:
@@ -52,8 +53,11 @@ class Guide:
         with np.errstate(all="ignore"):
             return np.broadcast_to(_margins(self._reader, relation), len(self._kept))
 
-    def refutes(self, relation: Relation, free: Mapping[str, Range] | None = None) -> bool:
-        """The `free` names are not the region's, and take any value in their ranges."""
+    def refutes(self, relation: Relation, free: Mapping[str, Range] | None = None, *, surely: bool) -> bool:
+        """With `surely`, not at a point that meets some condition only to within rounding.
+
+        The `free` names are not the region's, and take any value in their ranges.
+        """
         drawn = {
             name: self._at_kept_points(_column(stream, values, False))
             for stream, (name, values) in enumerate((free or {}).items(), FREE_STREAMS)
@@ -61,20 +65,23 @@ class Guide:
         reader = Reader(self._reader.values | drawn) if drawn else self._reader
         with np.errstate(all="ignore"):
             gap = reader.gap(relation)
-            return bool(len(self._kept) and (gap.value < -CLEARLY * gap.error).any())
+            return bool(((gap.value < -CLEARLY * gap.error) & (self._is_inside | (not surely))).any())
 
     def _at_kept_points(self, column: Estimate) -> Estimate:
         return Estimate(column.value[self._kept], column.error[self._kept])
 
-    def _admissible(self) -> np.ndarray:
+    def _admissible(self) -> tuple[np.ndarray, np.ndarray]:
+        """Where the conditions seem to hold, and where they clearly do."""
         reader, admissible = Reader(self._columns), np.full(DRAWS, not self._region.is_empty)
         for name, column in self._columns.items():
             admissible &= _is_within(column.value, self._region.range(Name(name)))
+        inside = admissible.copy()
         for condition in self._region.conditions:
             if not is_bound(condition):
                 margins = _margins(reader, condition)
                 admissible &= margins > 0 if condition.op in ("<", ">", "!=") else margins >= 0
-        return admissible
+                inside &= (margins > 0) | (condition.left == condition.right)  # as in `opaque.written_out`
+        return admissible, inside
 
     def _repair(self, line: Line, movable: np.ndarray, stream: int) -> None:
         """Draw one name afresh between its bounds, at the points where it is outside them, and at some others."""

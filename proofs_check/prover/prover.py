@@ -127,10 +127,13 @@ class Prover:
             self._guides[region] = Guide(region, names, lambda: self.algebra(goal, split_logs=False))
         return self._guides[region]
 
-    def plausible(self, goal: Goal) -> bool:
-        """False if floats show a scalar goal to fail somewhere, which makes it not worth trying."""
+    def plausible(self, goal: Goal, *, surely: bool = False) -> bool:
+        """False if floats show a scalar goal to fail somewhere, which makes it not worth trying.
+
+        With `surely`, floats are not believed on the edge of a condition, where rounding can mislead them.
+        """
         self.spend(0.4)
-        return not (self.guided and self.guide(goal).refutes(goal.relation))
+        return not (self.guided and self.guide(goal).refutes(goal.relation, surely=surely))
 
     def defined(self, node: Node, goal: Goal) -> Proof | None:
         """Show a formula defined wherever the goal's conditions hold."""
@@ -241,7 +244,7 @@ class Prover:
             return Proof("ranges", () if is_trivial else (f"{goal.relation} by the ranges of its terms",))
         if (conditions := _connected(goal)) != goal.conditions:
             return self._route(Goal(goal.relation, conditions, goal.kinds))
-        if self.region(goal) in self._guides and not self.plausible(goal):
+        if self.region(goal) in self._guides and not self.plausible(goal, surely=True):
             return None
         try:
             for level in self.levels():

@@ -19,7 +19,7 @@ HARDEST_BRIEF = 800
 
 def by_brief_arithmetic(goal: Goal, prover: Prover) -> Proof | None:
     """Most questions have a model, and floats find one for much less than Z3 does."""
-    if not prover.plausible(goal):
+    if not prover.plausible(goal, surely=True):
         raise FalseGoalError
     if prover.guided and _needs_more_than_ranges(goal, prover):
         return None
@@ -40,7 +40,7 @@ def _needs_more_than_ranges(goal: Goal, prover: Prover) -> bool:
         if not any(occurs(term, each) for each in goal.conditions):
             name = f"<free {len(free)}>"
             relation, free[name] = replace(relation, term, Name(name)), region.range(term)
-    return bool(free) and prover.guide(goal).refutes(relation, free)
+    return bool(free) and prover.guide(goal).refutes(relation, free, surely=True)
 
 
 def _decide(goal: Goal, prover: Prover, work: float) -> Proof | None:

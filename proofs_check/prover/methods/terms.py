@@ -48,6 +48,10 @@ def by_terms(goal: Goal, prover: Prover) -> Proof | None:
     return None
 
 
+def _covers(power: Rational, part: Rational) -> bool:
+    return power >= part if part > 0 else power <= part
+
+
 class _Comparison:
     def __init__(self, algebra: Algebra, gap: Form, strict: bool) -> None:
         self.algebra, self.signs, self.gap = algebra, algebra.signs, gap
@@ -106,7 +110,7 @@ class _Comparison:
         powers = dict(monomial)
         for fact in self.signs.facts:
             for own, coefficient in fact.form:
-                if own and coefficient * direction < 0 and all(powers.get(atom, 0) / p >= 1 for atom, p in own):
+                if own and coefficient * direction < 0 and all(_covers(powers.get(atom, 0), p) for atom, p in own):
                     factor = over(monomial, own)
                     if self._is_multiplier(factor, monomial):
                         yield fact.form.scaled(factor), fact.strict and self.signs.of_monomial(factor).is_positive

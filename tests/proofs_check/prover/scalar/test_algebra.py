@@ -11,6 +11,7 @@ from proofs_check.prover import new_attempt
 from proofs_check.prover.algebra.derivative import derivative
 from proofs_check.prover.algebra.forms import NoFormError
 from proofs_check.prover.algebra.lines import line_along, range_conditions
+from proofs_check.prover.algebra.rows import Row, binding, linear_reading
 from proofs_check.prover.goal import Goal
 from tests.proofs_check.prover.scalar.perturbations import VALUES, formula, region
 from theory.language.parser import parse_expression, parse_problem
@@ -123,3 +124,19 @@ def test_a_line_is_an_interval_that_holds_the_region():
     assert (line.lower, [str(bound.value) for bound in line.upper]) == ((), ["log(b) - log(a)"])
     assert not line.is_exact
     assert Name("x") not in [side for each in line.others for side in each.children]
+
+
+@pytest.mark.parametrize(
+    ("texts", "kept", "impossible"),
+    [
+        (["x - y", "y - z", "z"], [], False),
+        (["x - y - 1", "y - x", "z - x"], [0, 1], True),
+        (["x - y", "y - x", "-1"], [0, 1, 2], True),
+        (["x*y - 1/3", "1/2 - x*y"], [0, 1], False),
+    ],
+)
+def test_rows_that_one_unknown_can_meet_are_dropped(texts, kept, impossible):
+    algebra = new_attempt().algebra(goal_on())
+    rows = [Row(algebra.read(parse_expression(text)), strict=False) for text in texts]
+    assert binding(rows) == [rows[index] for index in kept]
+    assert linear_reading(binding(rows)).solve(100_000).impossible is impossible

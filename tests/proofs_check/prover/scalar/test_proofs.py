@@ -1,9 +1,11 @@
+import gc
 import subprocess
 import sys
+import weakref
 
 import pytest
 
-from proofs_check.prover import contradiction, implies, prove, suggest_points
+from proofs_check.prover import attempts, contradiction, implies, prove, suggest_points
 from proofs_check.prover.dispatcher import METHODS
 from proofs_check.prover.goal import Goal
 from proofs_check.prover.prover import Prover
@@ -156,6 +158,54 @@ def test_implies():
 )
 def test_huge_claims_are_given_up(claim):
     assert prove(problem_of(claim), effort=0.05) is None
+
+
+def test_a_power_beyond_floats_is_given_up():
+    assert prove(problem_of("x^(10^400)*y <= z", "x > 0, y > 0, x*y <= z"), effort=0.05) is None
+
+
+@pytest.mark.parametrize(
+    ("claim", "given"),
+    [
+        ("x == y", "1 + (x - y)^8 <= 1"),
+        ("a*b <= 1", "S + a^2 + b^2 <= S + 2, S >= 10^15"),
+        ("x*y <= z*y + y^2", "S + x^3 <= S + z^3, y >= 0, S >= 10^12"),
+    ],
+)
+def test_points_that_only_rounding_admits_do_not_keep_a_goal_from_z3(claim, given):
+    assert prove(problem_of(claim, given)).method == "Z3"
+
+
+def test_a_later_attempt_has_work_of_its_own():
+    problem = problem_of("log(1 + x) >= 2*x/(2 + x)", "x >= 0")
+    assert [proof and proof.method for proof in attempts(problem, 0.0002, 1, 0.0002)] == [None, "calculus", "calculus"]
+
+
+def test_a_proof_does_not_depend_on_earlier_problems():
+    """The two spellings are equal as trees, so whatever is remembered of one is found for the other."""
+    for half in ("0.5", "1/2", "0.50"):
+        proof = prove(problem_of("x <= 3", f"exp(x) <= 10*{half}*x"))
+        assert proof.lines[0] == f"if x > 3, then exp(x) <= 10*{half}*x fails:"
+
+
+def test_what_one_attempt_learns_stays_with_it():
+    problem = problem_of("exp(x) - x > 0", "x <= 2")
+    goal = Goal(problem.links[0], problem.conditions, problem.kinds)
+    first = Prover(METHODS)
+    first.learn(goal)
+    assert (first.glance(goal), Prover(METHODS).glance(goal)) == (True, False)
+
+
+def test_an_attempt_is_freed_without_the_cycle_collector():
+    problem, prover = problem_of("x*log(x/y) >= x - y", "0 < y < x"), Prover(METHODS)
+    assert prover.prove(Goal(problem.links[0], problem.conditions, problem.kinds))
+    gc.disable()
+    try:
+        watched = weakref.ref(prover)
+        del prover
+        assert watched() is None
+    finally:
+        gc.enable()
 
 
 def test_algebra_needs_no_sympy():
