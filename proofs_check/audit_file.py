@@ -1,7 +1,10 @@
 """A TOML audit file as the objects of `steps`. Their fields are the file's keys, so the two cannot drift apart."""
 
+import json
+import re
 import tomllib
-from collections.abc import Mapping, Sequence
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import MISSING, fields, is_dataclass
 from functools import cache
 from pathlib import Path
@@ -18,18 +21,25 @@ FORMAT_VERSION = 1
 _PYTHON_ONLY = ("simulate", "outcomes", "instances", "steps", "exhibits")
 # In TOML, a key below [let] belongs to it. These keys are likely names of variables too, so there they are names.
 _ALSO_NAMES = frozenset({"id", "rate", "best", "order", "rule", "step", "bound", "n", "name", "exponent", "schedule"})
+# What is left of LaTeX in double quotes: "\theta" is a tab and `heta`, which would pass for a name.
+_SWALLOWED = re.compile(r"(\t(heta|au|imes|ilde|ext)|\n(u|abla|eq?)|\r(ho|ight)|\frac|\x08(eta|ar))(?![A-Za-z])")
 _UNUSABLE = object()
 
 
 def read_audit_file(path: Path) -> Audit:
+    text = read_text(path)
     try:
-        table = tomllib.loads(read_text(path))
+        table = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        hint = "text goes in straight quotes, and LaTeX in single ones, as '\\lambda'"
-        raise InputError(f"{path.name}: this is not valid TOML: {error}; {hint}") from None
+        raise _not_toml(path.name, text, error) from None
     if (version := table.pop("version", FORMAT_VERSION)) != FORMAT_VERSION:
         raise InputError(f"{path.name}: this release reads format version {FORMAT_VERSION}, not {version!r}")
     mistakes = Mistakes()
+    for value in _texts(table):
+        if (lost := _SWALLOWED.search(value)) and value not in text:
+            command = json.dumps(lost[0])[1:-1]
+            advice = "write formulas without backslashes, and LaTeX in single quotes"
+            mistakes.add(InputError(f"in double quotes, TOML takes the start of `{command}` for an escape; {advice}"))
     entries = table.pop("step", [])
     if not isinstance(entries, list) or not entries:
         mistakes.add(InputError("it has no steps; each one starts with a line [[step]]"))
@@ -39,6 +49,25 @@ def read_audit_file(path: Path) -> Audit:
     if mistakes.found:
         validated(audit, path.name, mistakes)  # raises, with the mistakes in the formulas too
     return audit
+
+
+def _not_toml(name: str, text: str, error: Exception) -> InputError:
+    hint = "text goes in straight quotes, and LaTeX in single ones, as '\\lambda'"
+    line, column = "", None
+    if place := re.search(r"at line (\d+), column (\d+)", str(error)):
+        line, column = text.split("\n")[int(place[1]) - 1], int(place[2]) - 1
+        if not (char := line[column : column + 1]).isascii():
+            called = unicodedata.name(char, "special character").lower()
+            hint = f"the {called} there may stand only inside straight quotes"
+    return InputError(f"{name}: this is not valid TOML: {error}; {hint}", line, column)
+
+
+def _texts(table: dict[str, Any]) -> Iterator[str]:
+    unvisited: list[object] = [table]
+    while unvisited:
+        if isinstance(value := unvisited.pop(), str):
+            yield value
+        unvisited += value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
 
 
 def _step_place(entry: object, number: int) -> str:

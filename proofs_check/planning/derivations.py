@@ -1,6 +1,6 @@
 """The jobs that derive a step's rate or its best constant."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from proofs_check.planning.abbreviations import located
@@ -48,32 +48,38 @@ def rate_job(rate: Rate, scope: Scope, statement: Statement, source: Statement |
         tune, (n,) = variables(rate.tune, names), variables(rate.n, names)
         variables(list(rate.schedule), frozenset(tune))
         varying = {*tune, n}
-        for name in sorted(scope.opaque.among(names)):
-            for argument in sorted(scope.behind([name]) & varying - {name}):
-                raise InputError(f"`{name}` varies with `{argument}`, so it is no constant; bound it in a step")
-        own = statement.problem(()).conditions
-        inherited = _where_it_holds(source, scope) if source else []
-        stated = []
-        for each in dict.fromkeys(statement.problem((), inherited).conditions):
-            unread = [
-                name for name in sorted(scope.opaque.among(each.names)) if scope.behind([name]) & varying - {name}
-            ]
-            if not unread and not scope.opaque.random_among(each.names):
-                stated.append(each)
-            elif unread and not rate.subject_to and each.names & ({n} if each in own else varying):
-                argument = min(scope.behind(unread[:1]) & varying)
-                raise InputError(
-                    f"the bound needs {each}, and `{unread[0]}` varies with `{argument}`; "
-                    "say in `subject_to` what that asks of the schedule"
-                )
+        for name, argument in _functions_of(varying, names, scope):
+            raise InputError(f"`{name}` varies with `{argument}`, so it is no constant; bound it in an earlier step")
+        stated = [*_readable(rate, scope, statement, source, (n, varying))]
     # Conditions on the tuning variables are constraints. Those on n hold for large n, unless they bound it above.
     positive = {Relation("<", ZERO, Name(name)) for name in tune}
-    conditions = [each for each in stated if each.ascending() not in positive]
-    constraints += tuple(each for each in conditions if each.names & {*tune} or _may_bound(each, n))
-    conditions = [each for each in conditions if not each.names & varying]
-    parameters = tied_to(names | names_in(constraints), conditions)
-    given = [each for each in conditions if each.names & parameters]
+    constraints += tuple(each for each in stated if each.names & {*tune} and each.ascending() not in positive)
+    conditions = [each for each in stated if not each.names & varying]
+    fixed = tied_to(names | names_in(constraints), conditions)
+    constraints += tuple(each for each in stated if each.names <= fixed - {*tune} and _may_bound(each, n))
+    given = [each for each in conditions if each.names & fixed]
     return RateJob(bound, tune, n, Problem.of((), given, statement.kinds), constraints, expect)
+
+
+def _functions_of(arguments: set[str], names: frozenset[str], scope: Scope) -> Iterator[tuple[str, str]]:
+    for name in sorted(scope.opaque.among(names)):
+        yield from ((name, argument) for argument in sorted(scope.behind([name]) & arguments - {name}))
+
+
+def _readable(
+    rate: Rate, scope: Scope, step: Statement, source: Statement | None, varying: tuple[str, set[str]]
+) -> Iterator[Relation]:
+    """The conditions that exponents can express. `varying` is n, and all the names that move with it."""
+    (n, moving), own = varying, step.problem(()).conditions
+    for each in step.problem((), _on_scalars(source, scope) if source else ()).conditions:
+        unread = next(_functions_of(moving, each.names, scope), None)
+        if not unread and not (scope.opaque.random_among(each.names) and each.names & moving):
+            yield each
+        elif unread and not rate.subject_to and each.names & ({n} if each in own else moving):
+            raise InputError(
+                f"the bound needs {each}, and `{unread[0]}` varies with `{unread[1]}`; "
+                "say in `subject_to` what that asks of the schedule"
+            )
 
 
 def _larger_side(source: Statement) -> Expr:
@@ -91,7 +97,6 @@ def _may_bound(condition: Relation, n: str) -> bool:
     return n in condition.names and not from_below and condition.op != "!="
 
 
-def _where_it_holds(source: Statement, scope: Scope) -> list[Relation]:
-    """The conditions of a bound that exponents can express: those on scalars."""
+def _on_scalars(source: Statement, scope: Scope) -> list[Relation]:
     arrays = {name for name, kind in source.kinds.items() if kind.shape != SCALAR}
     return [scope.written_out(each) for each in source.problem(()).conditions if not each.names & arrays]

@@ -163,7 +163,12 @@ def test_a_rate_takes_the_larger_end_of_a_descending_chain(audit):
 
 @pytest.mark.parametrize(
     ("given", "subject_to", "verdict"),
-    [("lam >= n^(-1/4)", "lam <= 1", "gap"), ("n <= d", (), "gap"), ("n >= d", (), "proved")],
+    [
+        ("lam >= n^(-1/4)", "lam <= 1", "gap"),
+        ("n <= d", (), "gap"),
+        ("n >= d", (), "proved"),
+        ("n <= horizon", (), "proved"),
+    ],
 )
 def test_a_rate_keeps_to_all_the_conditions_of_its_bound(audit, given, subject_to, verdict):
     bound = Step("bound", "risk <= lam + d/(n*lam)", given=given, assumed="cited")

@@ -24,6 +24,10 @@ def test_a_file_as_windows_and_a_pdf_leave_it_reads_like_a_clean_one(audit):
     assert audit(pasted)["s"].printed.plan.statement == audit(CLEAN)["s"].printed.plan.statement
 
 
+def test_a_formula_may_run_over_lines(audit):
+    assert audit('[[step]]\nid = "s"\nclaim = """0 <=\nu^2"""')["s"].verdict == "proved"
+
+
 def test_all_mistakes_come_in_one_run(audit):
     with pytest.raises(InputError) as refusal:
         audit(
@@ -69,7 +73,10 @@ def test_all_mistakes_come_in_one_run(audit):
         ('depends = { N = "lamda" }' + CLEAN, "depends: `lamda` appears nowhere else; did you mean `lambda`"),
         (CLEAN + 'given = "n > 1"\norder = { constants = "lamda" }', "order: `lamda` appears nowhere else"),
         ("version = 2" + CLEAN, "format version 1, not 2"),
-        ("title = “x”", "line 1"),
+        ("title = “x”", "line 1.*the left double quotation mark there"),
+        ('\ntitle =\xa0"x"', "line 2.*the no-break space there"),
+        (CLEAN.replace("t*2", r"t*\theta"), r"the start of `\\theta` for an escape"),
+        (CLEAN.replace("t*2", r"t*\nu"), r"the start of `\\nu` for an escape"),
         (CLEAN.replace('"lambda^2"', '"t + 1"'), "defined by each other"),
         (CLEAN + CLEAN[CLEAN.index("[[step]]") :], "id of its own"),
         (CLEAN + 'on = [{ name = "m", simulate = "os.system" }]', "unknown key `simulate`"),
