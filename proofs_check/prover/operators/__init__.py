@@ -11,17 +11,17 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from proofs_check.prover import definedness
+from proofs_check.prover.binders import binders_in, replaced
 from proofs_check.prover.goal import Goal, Proof
 from proofs_check.prover.opaque import has_operators
-from proofs_check.prover.operators.closing import note_signs
-from proofs_check.prover.operators.coefficients import TooLargeError
+from proofs_check.prover.operators.closing import note_order, note_signs
 from proofs_check.prover.operators.domains import has_needs, needs_met
 from proofs_check.prover.operators.geometric import geometric_value
 from proofs_check.prover.operators.relations import decide
 from proofs_check.prover.operators.setting import Setting, in_sequence
 from proofs_check.prover.prover import Prover, every
 from theory.language.functions import SCALAR
-from theory.language.tree import INFINITY, Apply, Binder, Expr, Node, Relation, map_children
+from theory.language.tree import INFINITY, Apply, Binder, Node, Relation
 
 MOST_WORK = 1200
 
@@ -54,28 +54,18 @@ def prove_defined(node: Node, goal: Goal, prover: Prover) -> Proof | None:
 
 
 def _with_sums_evaluated(setting: Setting, relation: Relation) -> Proof | None:
-    parts = []
-
-    def evaluated(expr: Expr) -> Expr:
-        if not isinstance(expr, Binder):
-            return map_children(expr, evaluated)
-        if setting.shape(expr) == SCALAR or (found := geometric_value(setting, expr)) is None:
-            return expr
-        parts.append(found[1])
-        return found[0]
-
-    if (proof := decide(setting, setting.prepared(map_children(relation, evaluated)))) is None:
-        return None
-    return in_sequence(proof.method, [*parts, proof])
+    sums = (binder for binder in binders_in(relation) if setting.shape(binder) != SCALAR)
+    found = {binder: value for binder in sums if (value := geometric_value(setting, binder))}
+    evaluated = replaced(relation, {binder: value for binder, (value, _) in found.items()})
+    proof = decide(setting, setting.prepared(evaluated))
+    return proof and in_sequence(proof.method, [*(why for _, why in found.values()), proof])
 
 
 def _in_setting(goal: Goal, prover: Prover, task: Callable[[Setting], Proof | None]) -> Proof | None:
     def run() -> Proof | None:
-        try:
-            setting = Setting(goal, prover, decide)
-            note_signs(setting, setting.known)
-            return task(setting)
-        except TooLargeError:
-            return None
+        setting = Setting(goal, prover, decide)
+        note_order(setting)
+        note_signs(setting, setting.known)
+        return task(setting)
 
     return prover.within(MOST_WORK, run)

@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from proofs_check.prover.goal import Proof
 from proofs_check.prover.operators.forms import base_and_exponent, is_term, product_of
 from proofs_check.prover.operators.setting import Setting, by_rule, in_sequence, remembered
-from proofs_check.prover.operators.spectrum import facts_about
+from proofs_check.prover.operators.spectrum import facts_about, signs_of_bases
 from proofs_check.prover.operators.steps import Step
 from proofs_check.prover.operators.structure import above_zero, evidently_invertible, evidently_positive
 from proofs_check.prover.prover import Level
-from theory.language.functions import MATRIX
+from theory.language.functions import MATRIX, SCALAR
 from theory.language.problem import Kind
 from theory.language.tree import ONE, Apply, Expr, Name, Number, Relation, Tree, call, map_children, relate, substitute
 
@@ -29,6 +29,7 @@ def conclude(
         if step.eigenvalue is not None:
             about = facts_about(setting, step.eigenvalue, known)
             size = step.relation.right
+            about += list(signs_of_bases(setting, size, about))
             size = size.children[0] if setting.ask(relate(size.children[0], ">=", 0), about) else size
             name = setting.scalarised(step.relation.left)
             # A plain substitution leaves the scalar prover with the claim as one would write it by hand.
@@ -90,6 +91,17 @@ def note_signs(setting: Setting, terms: Iterable[Apply]) -> None:
         for each in (term, *(part for part in named if isinstance(part, Apply) and part.op == "det")):
             if op := _sign(setting, each):
                 setting.signs[relate(setting.scalarised(each), op, 0)] = None
+
+
+def note_order(setting: Setting) -> None:
+    """Scalars that stand on either side of one matrix are themselves in order."""
+    for high in (each for each in setting.orders if setting.shape(each.right) == SCALAR):
+        lows = [each for each in setting.orders if setting.shape(each.left) == SCALAR and each.right == high.left]
+        if setting.has_kind(high.left, Kind.PSD):
+            lows.append(above_zero(high.left, setting.has_kind(high.left, Kind.PD)))
+        for low in lows:
+            op = "<" if "<" in (low.op, high.op) else "<="
+            setting.signs[setting.scalarised(Relation(op, low.left, high.right))] = None
 
 
 @remembered

@@ -12,6 +12,7 @@ from functools import reduce
 
 from flint import fmpq_mpoly, fmpq_mpoly_ctx
 
+from proofs_check.prover.algebra.forms import NoFormError
 from proofs_check.prover.linear_form import plus, scalar_product, times
 from theory.caching import cached_property
 from theory.language.tree import ZERO, Apply, Expr, Number, as_expr, call
@@ -25,7 +26,7 @@ _RING = fmpq_mpoly_ctx.get(("x", MOST_ATOMS), "lex")
 _UNIT = _RING.constant(1)
 
 
-class TooLargeError(Exception):
+class TooLargeError(NoFormError):
     """The work has passed a limit. Nothing follows about the claim."""
 
 

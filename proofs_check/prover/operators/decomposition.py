@@ -27,7 +27,7 @@ def as_combination(setting: Setting, term: Apply, products: Sequence[Norms]) -> 
     if term.op != "det" and setting.shape(term.args[0]) == MATRIX:
         columns.append(((Apply(term.op, (IDENTITY,)),), [IDENTITY]))
     elements = [setting.element(product_of(factors)) for _, factors in columns]
-    if (weights := _solve(setting, setting.element(term.args[0]), elements)) is None:
+    if (weights := weights_for(setting, setting.element(term.args[0]), elements)) is None:
         return
     used = [(setting.scalar_formula(weight), *columns[at]) for at, weight in weights.items()]
     if term.op == "det":
@@ -106,7 +106,7 @@ def _arrangements(setting: Setting, term: Apply, norms: Norms) -> Iterator[list[
             yield [*factors, *(each.args[0] for each in vectors)]
 
 
-def _solve(setting: Setting, target: Element, columns: Sequence[Element]) -> dict[int, Ratio] | None:
+def weights_for(setting: Setting, target: Element, columns: Sequence[Element]) -> dict[int, Ratio] | None:
     """Weights on the earliest columns that span the target, by elimination on pivots that are shown non-zero."""
     if not target or not target.keys() <= {word for column in columns for word in column}:
         return None

@@ -20,7 +20,6 @@ from theory.language.tree import (
     ONE,
     ZERO,
     Apply,
-    Binder,
     Expr,
     Name,
     Node,
@@ -43,11 +42,16 @@ def is_term(expr: Expr) -> bool:
 
 def terms_in(node: Node) -> Iterator[Apply]:
     """The outermost terms."""
-    if isinstance(node, Apply) and is_term(node):
+    return filter(is_term, outside_terms(node))
+
+
+def outside_terms(node: Node) -> Iterator[Apply]:
+    """The operations that are in no term, sum or integral, and the outermost terms themselves."""
+    if isinstance(node, Apply):
         yield node
-    elif not isinstance(node, Binder):
+    if isinstance(node, Relation) or (isinstance(node, Apply) and not is_term(node)):
         for child in node.children:
-            yield from terms_in(child)
+            yield from outside_terms(child)
 
 
 def base_and_exponent(factor: Expr) -> tuple[Expr, Expr]:

@@ -7,13 +7,15 @@ from proofs_check.prover.linear_form import times
 from proofs_check.prover.operators.forms import MINUS_ONE, base_and_exponent, product_of
 from proofs_check.prover.operators.setting import Setting, by_rule
 from theory.language.functions import MATRIX
-from theory.language.tree import INFINITY, Binder, Expr, Number, call, relate, substitute
+from theory.language.tree import INFINITY, Binder, Expr, Number, call, has_binder, relate, substitute
 
 
 def geometric_value(setting: Setting, binder: Binder) -> tuple[Expr, Proof] | None:
     """The value of a sum of U*X^k*V from a whole k >= 0, whose terms are defined. An infinite one then converges."""
     index, first = setting.fresh(binder.variable), setting.ratio(binder.lower).number
     if first is None or first < 0 or first.denominator != 1:
+        return None
+    if has_binder(binder.body):  # the name that an inner sum is given would hide its use of the index
         return None
     coefficient, factors = setting.factors(setting.prepared(substitute(binder.body, {binder.variable: index})))
     moving = [at for at, factor in enumerate(factors) if index.name in factor.names]

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from proofs_check.prover.goal import Proof
 from proofs_check.prover.linear_form import linear_form, sum_of, times
-from proofs_check.prover.operators.forms import HALF, IDENTITY, TWO, base_and_exponent, product_of, summands
+from proofs_check.prover.operators.forms import HALF, IDENTITY, TWO, base_and_exponent, is_term, product_of, summands
+from proofs_check.prover.operators.klein import on_pairs
 from proofs_check.prover.operators.order import positive
 from proofs_check.prover.operators.setting import Setting, by_rule
 from proofs_check.prover.operators.spectrum import common_operator, on_spectrum
@@ -14,15 +16,18 @@ from proofs_check.prover.operators.structure import evidently_positive
 from proofs_check.prover.prover import Level, every
 from theory.language.functions import MATRIX, VECTOR
 from theory.language.problem import DIM
-from theory.language.tree import ONE, ZERO, Apply, Expr, Name, Relation, call
+from theory.language.tree import ONE, ZERO, Apply, Expr, Name, Relation, call, map_children
 
 
-def by_averaging(setting: Setting, relation: Relation, one_operator: bool) -> Proof | None:
-    """Both sides are linear in traces, or in quadratic forms of one vector, so it is enough to compare the matrices."""
+def by_averaging(setting: Setting, relation: Relation, spectral: bool) -> Proof | None:
+    """Both sides are linear in traces, or in quadratic forms of one vector, so it is enough to compare the matrices.
+
+    They are compared at their eigenvalues if `spectral`, and otherwise in the Loewner order.
+    """
     for version in _versions(setting, relation):
         vectors = [vector for term in setting.terms_within(version) for vector in _vectors_in(setting, term.args[0])]
         for vector in (None, *dict.fromkeys(vectors[:3])):
-            if proof := _averaged(setting, version, vector, one_operator):
+            if proof := _averaged(setting, version, vector, spectral):
                 return proof
     return None
 
@@ -64,12 +69,20 @@ def _turned_inside_out(setting: Setting, matrix: Expr) -> Iterator[Expr]:
 
 def _versions(setting: Setting, relation: Relation) -> Iterator[Relation]:
     """The relation, and its square or its logarithm where that is equivalent and may be linear."""
-    yield relation
+    yield map_children(relation, partial(_with_logarithms_split, setting))
     terms = setting.terms_within(relation)
     if any(map(setting.is_euclidean, terms)) and all(setting.has_sign(side, ">=") for side in relation.children):
         yield Relation(relation.op, *map(_square, relation.children))
     if any(term.op == "det" for term in terms) and all(setting.has_sign(side, ">") for side in relation.children):
         yield Relation(relation.op, *(_logarithm(setting, side) for side in relation.children))
+
+
+def _with_logarithms_split(setting: Setting, expr: Expr) -> Expr:
+    if not isinstance(expr, Apply) or is_term(expr) or not setting.terms_within(expr):
+        return expr
+    if expr.op == "log":
+        return _logarithm(setting, expr.args[0])
+    return map_children(expr, partial(_with_logarithms_split, setting))
 
 
 def _square(expr: Expr) -> Expr:
@@ -82,6 +95,7 @@ def _square(expr: Expr) -> Expr:
 
 
 def _logarithm(setting: Setting, expr: Expr) -> Expr:
+    """Of a positive scalar."""
     match expr:
         case Apply("exp", (operand,)):
             return operand
@@ -92,7 +106,7 @@ def _logarithm(setting: Setting, expr: Expr) -> Expr:
     return call("log", expr)
 
 
-def _averaged(setting: Setting, relation: Relation, vector: Expr | None, one_operator: bool) -> Proof | None:
+def _averaged(setting: Setting, relation: Relation, vector: Expr | None, spectral: bool) -> Proof | None:
     read: Callable[[Expr], Expr | None] = (
         (lambda part: _form_matrix(setting, part, vector)) if vector else lambda part: _trace_matrix(setting, part)
     )
@@ -110,7 +124,10 @@ def _averaged(setting: Setting, relation: Relation, vector: Expr | None, one_ope
     else:
         return None
     rule, matrices = "quadratic form" if vector else "monotone trace", Relation(op, left, right)
-    if one_operator:
+    if spectral and not vector and not common_operator(setting, left, right):
+        proof = on_pairs(setting, matrices)
+        return proof and by_rule("linear trace", relation, proof)
+    if spectral:
         proof = on_spectrum(setting, matrices, Level.FULL)
     elif op == "==":
         return None

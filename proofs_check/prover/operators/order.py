@@ -39,6 +39,7 @@ def positive(setting: Setting, matrix: Expr, strict: bool) -> Proof | None:
         return proof
     known = (*setting.known, *setting.terms_within(matrix))
     premises = [*_stated(setting), *_from_norms(setting, known), *_midpoints(setting, matrix)]
+    premises += _complements(setting, setting.element(matrix))
     queue: list[tuple[Element, bool, tuple[Move, ...]]] = [(setting.element(matrix), strict, ())]
     seen = {(key_of(queue[0][0]), strict)}
     for position, (element, needs_strict, path) in enumerate(queue):
@@ -105,13 +106,10 @@ def _squares(setting: Setting, element: Element, strict: bool) -> Iterator[Move]
     """Take away transpose(Q)*H*Q, for a psd letter or identity H, with Q chosen to absorb the cross terms of a word."""
     algebra = setting.algebra
     for word in sorted(element.keys() - {()}, key=algebra.size, reverse=True)[:MOST_SQUARES]:
-        half, weight = len(word) // 2, element[word]
-        head, middle, tail = word[: len(word) - half], word[half : len(word) - half], word[len(word) - half :]
-        if key_of(algebra.transpose({tail: UNIT})) != key_of({word[:half]: UNIT}) or algebra.has_vector(middle):
+        if (halves := _as_square(setting, word, weight := element[word])) is None:
             continue
-        core = setting.formula({middle: UNIT})
-        if not _has_sign(setting, weight, ">=") or not evidently_positive(setting, core, False):
-            continue
+        middle, tail = halves
+        head = word[: len(word) - len(tail)]
         roots = [{tail: UNIT}]
         if tail and _has_sign(setting, weight, ">"):
             rows = (each for each in element if each[: len(head)] == head and len(each) <= len(word))
@@ -121,6 +119,33 @@ def _squares(setting: Setting, element: Element, strict: bool) -> Iterator[Move]
             definite = strict and not tail and evidently_positive(setting, setting.formula(square), True) is not None
             if square:
                 yield Move("squares are psd", f"0 <= {setting.formula(square)}", difference(element, square), definite)
+
+
+def _as_square(setting: Setting, word: Word, weight: Ratio) -> tuple[Word, Word] | None:
+    """H and Q, if the term is transpose(Q)*H*Q for a psd letter or identity H, with a weight that is not negative."""
+    algebra, half = setting.algebra, len(word) // 2
+    middle, tail = word[half : len(word) - half], word[len(word) - half :]
+    if key_of(algebra.transpose({tail: UNIT})) != key_of({word[:half]: UNIT}) or algebra.has_vector(middle):
+        return None
+    is_psd = _has_sign(setting, weight, ">=") and evidently_positive(setting, setting.formula({middle: UNIT}), False)
+    return (middle, tail) if is_psd else None
+
+
+def _complements(setting: Setting, element: Element) -> Iterator[Move]:
+    """If S is transpose(Q)*H*Q plus a psd matrix, and H is psd, then H*Q*inv(S)*transpose(Q)*H <= H."""
+    algebra = setting.algebra
+    for at in sorted({at for word in element for at in word if algebra.letters[at].exponent.number == -1}):
+        base = algebra.letters[at].base
+        for word in sorted(base.keys() - {()}):
+            rest = difference(base, {word: base[word]})
+            is_spectral = len(word) == 1 and rest.keys() <= {()}
+            if is_spectral or algebra.has_vector(word) or not (halves := _as_square(setting, word, base[word])):
+                continue
+            if _finished(setting, rest, False):
+                core: Element = {halves[0]: base[word]}
+                side = algebra.multiply(core, {halves[1]: UNIT})
+                if gap := difference(core, algebra.multiply(side, {(at,): UNIT}, algebra.transpose(side))):
+                    yield from _premise(setting, "Schur complement", setting.formula(gap))
 
 
 def _monotone_functions(setting: Setting, element: Element) -> Iterator[Move]:

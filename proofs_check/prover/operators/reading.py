@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import reduce
+from weakref import proxy
 
 from proofs_check.prover.linear_form import sum_of, times
 from proofs_check.prover.operators.coefficients import UNIT, Ratio, TooLargeError, content, magnitude
@@ -36,7 +37,10 @@ _NOTHING = Ratio.of(0)
 class Reading(Forms):
     def __init__(self, kinds: Kinds, nonzero: Callable[[Expr], bool]) -> None:
         super().__init__(kinds)
-        self.algebra = Algebra(self._inner, lambda ratio: bool(ratio.number) or nonzero(self.scalar_formula(ratio)))
+        this = proxy(self)  # so that no cycle outlives the goal
+        self.algebra = Algebra(
+            lambda word: this._inner(word), lambda ratio: bool(ratio.number) or nonzero(this.scalar_formula(ratio))
+        )
         self._names: dict[tuple, Name] = {}
         self._elements: dict[Expr, Element] = {}
         self._scalars: dict[Expr, Expr] = {}

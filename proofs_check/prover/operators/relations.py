@@ -19,7 +19,8 @@ from proofs_check.prover.operators.setting import EVIDENT, Setting, by_rule
 from proofs_check.prover.operators.spectrum import on_spectrum
 from proofs_check.prover.operators.steps import pulls
 from proofs_check.prover.operators.structure import evidently_invertible, evidently_positive
-from proofs_check.prover.prover import Level, every
+from proofs_check.prover.prover import ALTERNATIVE, Level, every
+from proofs_check.prover.splitting import splittings
 from theory.language.functions import MATRIX, SCALAR
 from theory.language.tree import ZERO, Apply, Expr, Relation, call, relate
 
@@ -111,36 +112,31 @@ def _between_scalars(setting: Setting, relation: Relation) -> Proof | None:
         return by_rule(GRAM, relation, proof)
     if setting.depth >= DEEPEST:
         return None
-    for parts in _cases(relation):
+    for parts in () if _is_size_of_one_term(relation) else splittings(relation):
         if proofs := every(decide(setting, part) for part in parts):
             return Proof.joining(proofs[0].method, [" and ".join(map(str, parts))] * (len(parts) > 1), proofs)
     if relation.op == "!=" or setting.depth:
         return None if relation.op in ("==", "!=") else _by_estimates(setting, relation)
-    proof = setting.prover.within(setting.prover.remaining / 2, partial(by_averaging, setting, relation, True))
+    proof = setting.prover.within(
+        ALTERNATIVE * setting.prover.remaining, partial(by_averaging, setting, relation, True)
+    )
     if proof is None and any(term.op == "dot" for term in setting.terms_within(relation)):
         proof = setting.prover.within(ORDER_WORK, partial(by_completing_squares, setting, relation))
     return proof or (None if relation.op == "==" else _by_estimates(setting, relation))
 
 
 def _through_matrices(setting: Setting, relation: Relation) -> Proof | None:
-    methods = (partial(by_averaging, one_operator=False), by_completing_squares, by_order)
+    methods = (partial(by_averaging, spectral=False), by_completing_squares, by_order)
     proofs = (setting.prover.within(ORDER_WORK, partial(method, setting, relation)) for method in methods)
     return next(filter(None, proofs), None)
 
 
-def _cases(relation: Relation) -> Iterator[list[Relation]]:
-    """Lists of relations that together give this one."""
-    left, right = relation.children
-    if relation.op == "==":
-        yield [relate(left, "<=", right), relate(right, "<=", left)]
-    elif relation.op == "!=":
-        yield from ([relate(right, "<", left)], [relate(left, "<", right)])
-    elif isinstance(right, Apply) and right.op == "min":
-        yield [Relation(relation.op, left, arg) for arg in right.args]
-    elif isinstance(left, Apply) and left.op == "max":
-        yield [Relation(relation.op, arg, right) for arg in left.args]
-    elif isinstance(left, Apply) and left.op == "abs" and len(summands(left.args[0])) > 1:
-        yield [Relation(relation.op, each, right) for each in (left.args[0], -left.args[0])]
+def _is_size_of_one_term(relation: Relation) -> bool:
+    """The rules bound an absolute value as it stands, so its two signs need not be taken apart."""
+    match relation:
+        case Relation("<" | "<=", Apply("abs", (operand,)), right):
+            return len(summands(operand)) == 1 and not (isinstance(right, Apply) and right.op == "min")
+    return False
 
 
 def _by_estimates(setting: Setting, relation: Relation) -> Proof | None:

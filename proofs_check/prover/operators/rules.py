@@ -38,7 +38,7 @@ _NORMS = (
     Rule("submultiplicativity", "norm(A*v) <= norm(A)*norm(v)"),
     Rule("submultiplicativity", "hsnorm(A*B) <= norm(A)*hsnorm(B)"),
     Rule("submultiplicativity", "hsnorm(A*B) <= hsnorm(A)*norm(B)"),
-    Rule("submultiplicativity", "norm(A^p) <= norm(A)^p", "p >= 1, floor(p) == p"),
+    Rule("submultiplicativity", "norm(A^p) <= norm(A)^p", "p >= 0, floor(p) == p"),
     Rule("triangle inequality", "norm(A + B) <= norm(A) + norm(B)"),
     Rule("triangle inequality", "hsnorm(A + B) <= hsnorm(A) + hsnorm(B)"),
     Rule("triangle inequality", "norm(u + v, p) <= norm(u, p) + norm(v, p)", "p >= 1"),
@@ -112,6 +112,7 @@ _TRACES = (
     Rule("monotone trace", "trace(exp(A)) <= trace(exp(B))", "A, B: symmetric, A <= B"),
     Rule("Rotfel'd", "trace((A + B)^p) <= trace(A^p) + trace(B^p)", "A, B: psd, 0 < p <= 1"),
     Rule("McCarthy", "trace(A^p) + trace(B^p) <= trace((A + B)^p)", "A, B: psd, p >= 1"),
+    Rule("fidelity", "trace(sqrt(sqrt(A)*B*sqrt(A))) <= sqrt(trace(A)*trace(B))", "A, B: psd"),
     Rule("Golden-Thompson", "trace(exp(A + B)) <= trace(exp(A)*exp(B))", "A, B: symmetric"),
 )
 

@@ -6,9 +6,11 @@ Every formula handed to a function of this package is tidy, and is defined at th
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from functools import wraps
+from dataclasses import replace
+from functools import partial, wraps
 from itertools import count
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
+from weakref import proxy
 
 from proofs_check.prover.goal import Goal, Proof
 from proofs_check.prover.operators.forms import IDENTITY, terms_in
@@ -17,7 +19,21 @@ from proofs_check.prover.operators.words import Element, difference
 from proofs_check.prover.prover import Level, Prover
 from theory.language.functions import MATRIX, SCALAR
 from theory.language.problem import DIM, Kind
-from theory.language.tree import ZERO, Apply, Expr, Name, Relation, Tree, call, names_in, relate, substitute
+from theory.language.tree import (
+    ZERO,
+    Apply,
+    Binder,
+    Expr,
+    Name,
+    Relation,
+    Tree,
+    call,
+    has_binder,
+    map_children,
+    names_in,
+    relate,
+    substitute,
+)
 
 EVIDENT = Proof("structure")
 _SIGNS: dict[str, tuple[int, ...]] = {"<": (-1,), "<=": (-1, 0), "==": (0,), "!=": (-1, 1), ">=": (0, 1), ">": (1,)}
@@ -30,8 +46,9 @@ class Setting(Reading):
     """`decide` proves any relation; it is passed in because every method needs the others for its side conditions."""
 
     def __init__(self, goal: Goal, prover: Prover, decide: Callable[[Setting, Relation], Proof | None]) -> None:
-        super().__init__(goal.kinds, lambda scalar: self.has_sign(scalar, "!="))
-        self.prover, self._decide = prover, decide
+        this = proxy(self)  # a cycle would keep the whole prover until the next collection
+        super().__init__(goal.kinds, lambda scalar: this.has_sign(scalar, "!="))
+        self.prover, self._goal, self._decide = prover, goal, decide
         self.depth = 0  # how many side conditions are open
         self.memory: dict[Hashable, Any] = {}
         self.signs: dict[Relation, None] = {}  # true relations between scalars, offered wherever their terms occur
@@ -51,8 +68,9 @@ class Setting(Reading):
         self.known = tuple(dict.fromkeys(term for each in informative for term in terms_in(each)))
 
     def prepared(self, tree: Tree) -> Tree:
-        """Tidy, with each name that a condition defines written out."""
-        return self.tidy(substitute(tree, self._definitions))
+        """Tidy, with each name that a condition defines written out, and a name for each sum of operators."""
+        tree = substitute(tree, self._definitions)
+        return self.tidy(self._with_sums_named(tree) if has_binder(tree) else tree)
 
     def is_scalar(self, relation: Relation) -> bool:
         return all(self.shape(side) == SCALAR for side in relation.children)
@@ -73,7 +91,8 @@ class Setting(Reading):
             if isinstance(term := self.terms[name], Apply) and term.op in ("norm", "hsnorm"):
                 conditions.append(relate(Name(name), ">=", 0))
         integers = {name: kind for name, kind in self.kinds.items() if kind is Kind.INTEGER}
-        return self.prover.holds(Goal(relation, tuple(dict.fromkeys(conditions)), integers), level)
+        goal = Goal(relation, tuple(dict.fromkeys(conditions)), integers)
+        return self.prover.holds(goal, level) if level is Level.QUICK else self._in_full(goal)
 
     def has_sign(self, scalar: Expr, op: str) -> bool:
         """Whether `scalar op 0` is shown, with no rule about its terms but their signs."""
@@ -104,6 +123,25 @@ class Setting(Reading):
         return self.algebra.vanishes(skew, lambda each: not each, 2) or any(
             matrix in each.children for each in self.orders
         )
+
+    def _in_full(self, goal: Goal) -> Proof | None:
+        """Conditions that tie its names to other terms can hide a simple goal from calculus, so they come second."""
+        own, others = goal.relation.names, self.terms.keys() - goal.relation.names
+        kept = tuple(each for each in goal.conditions if each.names.isdisjoint(own) or each.names.isdisjoint(others))
+        if kept == goal.conditions:
+            return self.prover.holds(goal)
+        return self.prover.first(partial(self.prover.holds, each) for each in (replace(goal, conditions=kept), goal))
+
+    def _with_sums_named(self, tree: Tree) -> Tree:
+        if not isinstance(tree, Binder):
+            return map_children(tree, self._with_sums_named)
+        if self.shape(tree) == SCALAR:
+            return tree
+        if (name := str(tree)) not in self.kinds:
+            from proofs_check.prover.series.operator_sums import kind_of_sum
+
+            self.kinds[name] = kind_of_sum(tree, self._goal, self.prover)
+        return cast("Tree", Name(name))
 
     def _without_definitions(self, conditions: tuple[Relation, ...]) -> list[Relation]:
         kept: list[Relation] = []

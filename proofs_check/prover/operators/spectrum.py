@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
 
 from proofs_check.prover.goal import Proof
 from proofs_check.prover.linear_form import plus, sum_of, times
-from proofs_check.prover.operators.forms import HALF, IDENTITY, product_of, summands
+from proofs_check.prover.operators.forms import HALF, IDENTITY, outside_terms, product_of, summands
 from proofs_check.prover.operators.setting import Setting, by_rule, remembered
 from proofs_check.prover.operators.words import difference, scaled
 from proofs_check.prover.prover import Level, every
 from theory.language.functions import MATRIX, SCALAR
 from theory.language.problem import DIM, Kind
-from theory.language.tree import ONE, ZERO, Apply, Expr, Name, Number, Relation, call, relate
+from theory.language.tree import ONE, ZERO, Apply, Expr, Name, Node, Number, Relation, call, relate
 
 SPECTRAL_THEOREM = "spectral theorem"
 
@@ -31,19 +31,25 @@ class Eigenvalue:
 @remembered
 def common_operator(setting: Setting, *matrices: Expr) -> Expr | None:
     """A symmetric operator of which all the matrices are functions."""
-    parts: dict[Expr, None] = {}
-    for matrix in matrices:
-        _gather(setting, matrix, parts)
-    names = [part for part in parts if isinstance(part, Name) and part != IDENTITY]
-    bases = [part.args[0] for part in parts if isinstance(part, Apply) and part.op in ("^", "exp", "log")]
-    varying = (sum_of([each for each in summands(base) if setting.shape(each) == MATRIX]) for base in bases)
-    for operator in dict.fromkeys([*names * (len(names) == 1), *map(setting.bare, varying)]):
+    names, bases = operators_in(setting, *matrices)
+    for operator in dict.fromkeys([*names * (len(names) == 1), *bases]):
         if not all(name.name in operator.names for name in names):
             continue
         trial = Eigenvalue(operator, Name(DIM))
         if every(value_at(setting, matrix, trial) for matrix in matrices) and setting.is_symmetric(operator):
             return operator
     return None
+
+
+def operators_in(setting: Setting, *matrices: Expr) -> tuple[list[Name], list[Expr]]:
+    """The matrices that they name, and those that they take functions of, less any scalar shift or factor."""
+    parts: dict[Expr, None] = {}
+    for matrix in matrices:
+        _gather(setting, matrix, parts)
+    names = [part for part in parts if isinstance(part, Name) and part != IDENTITY]
+    bases = [part.args[0] for part in parts if isinstance(part, Apply) and part.op in ("^", "exp", "log")]
+    varying = (sum_of([each for each in summands(base) if setting.shape(each) == MATRIX]) for base in bases)
+    return names, list(map(setting.bare, varying))
 
 
 def value_at(setting: Setting, matrix: Expr, eigenvalue: Eigenvalue) -> Expr | None:
@@ -105,6 +111,15 @@ def facts_about(setting: Setting, eigenvalue: Eigenvalue, terms: Iterable[Apply]
     return facts
 
 
+def signs_of_bases(setting: Setting, formula: Node, facts: Sequence[Relation]) -> Iterator[Relation]:
+    """Arithmetic finds that 1 - eta*s is not negative, but cannot read the power (1 - eta*s)^n that needs it."""
+    for part in dict.fromkeys(outside_terms(formula)):
+        match part:
+            case Apply("^", (Apply("+" | "-", _) as base, exponent)) if exponent.names:
+                if setting.ask(sign := relate(base, ">=", 0), facts):
+                    yield sign
+
+
 @remembered
 def on_spectrum(setting: Setting, relation: Relation, level: Level = Level.QUICK) -> Proof | None:
     """The relation holds between the matrices' values at every eigenvalue of their common operator."""
@@ -114,7 +129,8 @@ def on_spectrum(setting: Setting, relation: Relation, level: Level = Level.QUICK
     left, right = (value_at(setting, side, eigenvalue) or ZERO for side in relation.children)
     terms = (*setting.known, *setting.terms_within(relation))
     scalar = Relation(relation.op, left, right)
-    proof = setting.ask(scalar, facts_about(setting, eigenvalue, terms), level)
+    facts = facts_about(setting, eigenvalue, terms)
+    proof = setting.ask(scalar, [*facts, *signs_of_bases(setting, scalar, facts)], level)
     return proof and by_rule(SPECTRAL_THEOREM, f"{scalar} at every {eigenvalue}", proof)
 
 

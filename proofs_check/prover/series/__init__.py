@@ -8,12 +8,11 @@
 
 from __future__ import annotations
 
-from proofs_check.prover import opaque
 from proofs_check.prover.goal import Goal, Proof
 from proofs_check.prover.prover import Prover
 from proofs_check.prover.series.convergence import has_value
 from proofs_check.prover.series.relations import decide
-from proofs_check.prover.series.spans import Context, Span, binders_in, is_endless
+from proofs_check.prover.series.spans import Context, Span, is_endless
 from theory.language.functions import SCALAR
 from theory.language.shapes import shape_of
 from theory.language.tree import Binder, Node
@@ -23,10 +22,6 @@ MOST_WORK = 2000
 
 def prove_goal(goal: Goal, prover: Prover) -> Proof | None:
     """The relation is true wherever the conditions hold and its sides are defined."""
-    if not opaque.is_between_scalars(goal.relation, goal.kinds):
-        return None
-    if any(shape_of(binder, goal.kinds) != SCALAR for binder in binders_in(goal.relation)):
-        return None
     return prover.within(MOST_WORK, lambda: decide(Context(goal, prover), goal.relation))
 
 

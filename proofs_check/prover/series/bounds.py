@@ -6,13 +6,15 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import reduce
 
+from proofs_check.prover.binders import replaced
 from proofs_check.prover.linear_form import plus, sum_of, times
 from proofs_check.prover.series.continuity import is_continuous, is_monotone, slope
-from proofs_check.prover.series.factors import multiplied, separated, terms_of
-from proofs_check.prover.series.spans import Estimate, Span, is_endless, replaced
+from proofs_check.prover.series.factors import multiplied, separated, terms_of, with_linear_exponents
+from proofs_check.prover.series.operator_sums import larger_norms
+from proofs_check.prover.series.spans import Estimate, Span, is_endless
 from proofs_check.prover.series.table import looked_up
 from theory.language.problem import DIM
-from theory.language.tree import INFINITY, ONE, ZERO, Apply, Expr, Name, Number, call, relate, walk
+from theory.language.tree import INFINITY, MIRRORED, ONE, ZERO, Apply, Expr, Name, Number, call, relate, walk
 
 HALF = Fraction(1, 2)
 HEADS = (0, 1, 2, 4)  # how many first terms are kept as they are
@@ -64,7 +66,7 @@ def _integrals(span: Span, above: bool) -> Iterator[tuple[Expr, str]]:
 
     # The term at k against the integral from k - 1 to k, and from k to k + 1.
     for line, closed, op in ((stretched(1, 0), (False, True), "<="), (stretched(0, 1), (True, False), ">=")):
-        if is_continuous(line, span.body, closed) and is_monotone(line, span.body, op if above else _OPPOSITE[op]):
+        if is_continuous(line, span.body, closed) and is_monotone(line, span.body, op if above else MIRRORED[op]):
             yield line.binder, "integral comparison"
     line = stretched(HALF, HALF)
     if (change := slope(line, span.body)) is not None and is_monotone(line, change, ">=" if above else "<="):
@@ -79,9 +81,6 @@ def _integrals(span: Span, above: bool) -> Iterator[tuple[Expr, str]]:
         # The terms of a convergent series tend to 0.
         ends = [span.at(end) / 2 for end in (span.lower, span.upper) if not is_endless(end)]
         yield sum_of([line.binder, *ends]), "trapezoid rule"
-
-
-_OPPOSITE = {"<=": ">=", ">=": "<="}
 
 
 def _by_range(span: Span, above: bool) -> Iterator[Estimate]:
@@ -118,7 +117,7 @@ def _by_extreme_term(span: Span, above: bool) -> Iterator[Estimate]:
 
 def _by_larger_body(span: Span) -> Iterator[Estimate]:
     for body in _larger_bodies(span):
-        if span.inside().proves(relate(span.body, "<=", body), 40):
+        if span.inside().proves(relate(span.body, "<=", body)):
             yield Estimate(span.of_body(body).binder, ("termwise bound",))
     constant, factors = separated(span, span.body)
     if len(factors) == 1 and span.is_finite and not span.varies(power := factors[0][1]):
@@ -135,6 +134,8 @@ def _by_larger_body(span: Span) -> Iterator[Estimate]:
 
 def _larger_bodies(span: Span) -> Iterator[Expr]:
     """Guesses: one term of a denominator in place of all, a branch of a `min`, 1 for a wave, sizes for entries."""
+    if span.is_sum and (lowered := with_linear_exponents(span)) != span.body:
+        yield lowered
     for base, power in separated(span, span.body)[1]:
         terms = terms_of(span, base)
         if len(terms) == 2 and not span.varies(power) and span.context.shows(power, "<", 0):
@@ -147,3 +148,5 @@ def _larger_bodies(span: Span) -> Iterator[Expr]:
             )
         elif isinstance(base, Apply) and base.op == "index" and power == ONE:
             yield replaced(span.body, {base: call("abs", base)})
+        elif isinstance(base, Apply) and base.op in ("norm", "hsnorm") and len(base.args) == 1:
+            yield from (replaced(span.body, {base: each}) for each in larger_norms(span, base))

@@ -6,7 +6,16 @@ from dataclasses import replace
 
 from proofs_check.prover import opaque
 from proofs_check.prover.series.continuity import is_continuous
-from proofs_check.prover.series.factors import MINUS_ONE, Factor, factors_of, multiplied, powers_in, terms_of
+from proofs_check.prover.series.factors import (
+    MINUS_ONE,
+    Factor,
+    factors_of,
+    multiplied,
+    powers_in,
+    terms_of,
+    with_linear_exponents,
+)
+from proofs_check.prover.series.operator_sums import with_constants_named
 from proofs_check.prover.series.spans import Context, Span, is_endless
 from proofs_check.prover.series.values import value_of
 from theory.language.problem import Kind
@@ -19,7 +28,7 @@ def has_value(span: Span) -> bool:
     """For limits that are defined."""
     if span.is_sum:
         return span.inside().defines(span.body) and (
-            span.is_finite or _converges_at(span, True) or bool(value_of(span))
+            span.is_finite or _converges_at(span, True) or bool(value_of(span)) or _is_below_geometric(span)
         )
     if span.is_in_order:
         return _is_integrable(span)
@@ -29,6 +38,14 @@ def has_value(span: Span) -> bool:
     reversed_ = replace(span, context=backwards, lower=span.upper, upper=span.lower)
     return _is_integrable(reversed_) and (
         span.context.shows(span.lower, ">=", span.upper) or _is_integrable(replace(span, context=forwards))
+    )
+
+
+def _is_below_geometric(span: Span) -> bool:
+    if (larger := with_linear_exponents(span)) == span.body:
+        return False
+    return _converges_at(span.of_body(larger), True) and bool(
+        span.inside().proves(relate(call("abs", span.body), "<=", larger))
     )
 
 
@@ -55,6 +72,7 @@ def _converges_at(span: Span, upper: bool) -> bool:
 
 def _decays(span: Span, term: Expr) -> bool:
     """The term is O(x^(-p)) for some p > 1, or O(1/(x*log(x)^(3/2))). It is defined for all large x."""
+    term = with_constants_named(term, span.variable.names, {})
     if not opaque.is_plain(term, span.context.goal.kinds):
         return False
     context, factors = _majorant(span, _exact_factors(span, term))
@@ -62,7 +80,7 @@ def _decays(span: Span, term: Expr) -> bool:
         if isinstance(base, Apply) and base.op in ("min", "max") and power == ONE:
             others = multiplied(factors[:at] + factors[at + 1 :])
             branches = (_decays(replace(span, context=context), arg * others) for arg in base.args)
-            is_least = base.op == "min" and _reaches_infinity(span) and span.inside().shows(base, ">=", 0)
+            is_least = base.op == "min" and span.upper == INFINITY and span.inside().shows(base, ">=", 0)
             return any(branches) if is_least and term == span.body else all(branches)
     size, x = multiplied(factors), span.variable
     far = context.assuming(relate(x, ">", 1), **{x.name: Kind.REAL})
@@ -78,10 +96,6 @@ def _decays(span: Span, term: Expr) -> bool:
             return True
     terms = terms_of(span, term)
     return len(terms) > 1 and all(_decays(span, each) for each in terms)
-
-
-def _reaches_infinity(span: Span) -> bool:
-    return span.upper == INFINITY
 
 
 def _exact_factors(span: Span, term: Expr) -> list[Factor]:

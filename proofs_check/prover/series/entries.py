@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 from proofs_check.prover.linear_form import times
 from proofs_check.prover.series.factors import TWO, separated
@@ -27,24 +28,29 @@ def as_norm(span: Span) -> Estimate | None:
 def _candidates(span: Span, factors: list[tuple[Expr, Expr]]) -> Iterator[tuple[Expr, Expr]]:
     entries = [part for part in walk(span.body) if isinstance(part, Apply) and part.op == "index"]
     vectors = [entry.args[0] for entry in dict.fromkeys(entries) if not span.varies(entry.args[0])]
-    if not 1 <= len(vectors) <= 2 or len(factors) > 2:
+    is_plain = all(not isinstance(base, Apply) or base.op in ("index", "abs", "+", "-") for base, _ in factors)
+    if (
+        not 1 <= len(vectors) <= 2
+        or len(factors) > 2
+        or not is_plain
+        or any(span.varies(power) for _, power in factors)
+    ):
         return
     first, last, power = vectors[0], vectors[-1], factors[0][1]
     yield call("index", first, span.variable) * call("index", last, span.variable), call("dot", first, last)
-    for vector in (first, first - last, first + last)[: 2 * len(vectors) - 1] if not span.varies(power) else ():
+    for vector in (first, first - last, first + last)[: 2 * len(vectors) - 1]:
         size = call("abs", _entry(vector, span.variable))
         yield size**power, call("norm", vector, power) ** power
 
 
 def with_norms_as_sums(context: Context, relation: Relation) -> Relation:
-    index = context.fresh("i", relation)
+    return map_children(relation, partial(_summed, context, context.fresh("i", relation)))
 
-    def summed(expr: Expr) -> Expr:
-        if (term := _term_of(context, expr, index)) is not None:
-            return Binder("sum", term, index.name, ONE, Name(DIM))
-        return expr if isinstance(expr, Binder) else map_children(expr, summed)
 
-    return map_children(relation, summed)
+def _summed(context: Context, index: Name, expr: Expr) -> Expr:
+    if (term := _term_of(context, expr, index)) is not None:
+        return Binder("sum", term, index.name, ONE, Name(DIM))
+    return expr if isinstance(expr, Binder) else map_children(expr, partial(_summed, context, index))
 
 
 def _term_of(context: Context, expr: Expr, index: Name) -> Expr | None:

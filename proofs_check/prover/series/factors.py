@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator
 from functools import reduce
 from itertools import product
 
+from proofs_check.prover.binders import replaced
 from proofs_check.prover.linear_form import negative, plus, scalar_product, times
 from proofs_check.prover.series.spans import Span
-from theory.language.tree import ONE, ZERO, Apply, E, Expr, Number, as_expr, call
+from theory.language.tree import ONE, ZERO, Apply, E, Expr, Number, as_expr, call, walk
 
 Factor = tuple[Expr, Expr]  # a base and its exponent
 MINUS_ONE, TWO = as_expr(-1), as_expr(2)
@@ -97,6 +98,17 @@ def powers_in(span: Span, expr: Expr) -> dict[Expr, Expr] | None:
         found[power] = plus(found.get(power, ZERO), constant)
     tidied = {power: span.context.simplified(constant) for power, constant in found.items()}
     return {power: constant for power, constant in tidied.items() if constant != ZERO}
+
+
+def with_linear_exponents(span: Span) -> Expr:
+    """The body with each q^k in an exponential lowered to a line, as in Bernoulli's inequality."""
+    exponents = (part.args[0] for part in walk(span.body) if isinstance(part, Apply) and part.op == "exp")
+    chords: dict[Expr, Expr] = {}
+    for part in (part for exponent in exponents for part in walk(exponent)):
+        if isinstance(part, Apply) and part.op == "^" and span.varies(part.args[1]) and not span.varies(part.args[0]):
+            first, second = span.of_body(part).written_out(span.lower, 2)
+            chords[part] = span.context.simplified(first + (span.variable - span.lower) * (second - first))
+    return replaced(span.body, chords)
 
 
 def features(span: Span) -> tuple[Expr, dict[str, Expr]]:

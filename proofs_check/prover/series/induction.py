@@ -8,7 +8,7 @@ from proofs_check.prover.goal import Proof
 from proofs_check.prover.linear_form import negative, plus, sum_of
 from proofs_check.prover.series.continuity import slope, value_at_end
 from proofs_check.prover.series.factors import powers_in
-from proofs_check.prover.series.spans import Span
+from proofs_check.prover.series.spans import Span, weak
 from theory.language.tree import ONE, ZERO, Expr, relate, substitute
 
 STEP_WORK = 500
@@ -47,8 +47,8 @@ def _differentiation(span: Span, op: str, moving: Expr, upper: bool) -> Proof | 
     ):
         return None
     is_proper = not span.is_finite or span.context.shows(span.lower, "<", span.upper)
-    needs = relate(span.body, op if is_proper else _weak(op), change if upper else -change)
-    start = relate(0, _weak(op) if is_proper else op, anchor)
+    needs = relate(span.body, op if is_proper else weak(op), change if upper else -change)
+    start = relate(0, weak(op) if is_proper else op, anchor)
     if (base := span.context.proves(start)) and (step := span.inside().proves(needs, STEP_WORK)):
         return _joined(
             "differentiation in a limit", f"{needs} inside the range, and {start} at its other end", base, step
@@ -57,7 +57,7 @@ def _differentiation(span: Span, op: str, moving: Expr, upper: bool) -> Proof | 
 
 
 def _induction(span: Span, op: str, moving: Expr, upper: bool) -> Proof | None:
-    needs = relate(span.body, _weak(op), moving - span.at(span.variable - 1, moving))
+    needs = relate(span.body, weak(op), moving - span.at(span.variable - 1, moving))
     for count in BASES:
         last = span.moved(span.lower, count - 1)
         rest = span.between(span.moved(span.lower, count), span.upper)
@@ -86,15 +86,11 @@ def _tail(span: Span, op: str, moving: Expr, upper: bool) -> Proof | None:
     anchor = span.at(span.upper + 1, moving) if span.is_finite else value_at_end(span, moving, True)
     if anchor is None:
         return None
-    needs = relate(span.body, _weak(op) if span.is_finite else op, moving - span.at(span.variable + 1, moving))
-    start = relate(0, op if span.is_finite else _weak(op), anchor)
+    needs = relate(span.body, weak(op) if span.is_finite else op, moving - span.at(span.variable + 1, moving))
+    start = relate(0, op if span.is_finite else weak(op), anchor)
     if (base := span.context.proves(start)) and (step := span.inside().proves(needs, STEP_WORK)):
         return _joined("telescoping", f"{needs} for every term, and {start} at the end", base, step)
     return None
-
-
-def _weak(op: str) -> str:
-    return {"<": "<=", ">": ">="}.get(op, op)
 
 
 def _joined(rule: str, line: str, *parts: Proof) -> Proof:

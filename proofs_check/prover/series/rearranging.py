@@ -1,37 +1,26 @@
-"""Several sums or integrals: equal ones are merged, and those over one range are compared by Hölder."""
+"""A sum or an integral written through others: as a multiple, on a longer range, rescaled, or term by term."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from fractions import Fraction
-from itertools import islice, permutations
+from itertools import islice
 
-from proofs_check.prover.linear_form import plus, times
-from proofs_check.prover.series.factors import factors_of, separated
-from proofs_check.prover.series.spans import Context, Span, binders_in, is_endless
-from theory.language.tree import ONE, Apply, Binder, Expr, Relation, as_expr, call, relate
+from proofs_check.prover.binders import binders_in, replaced
+from proofs_check.prover.linear_form import plus, sum_of, times
+from proofs_check.prover.series.factors import Factor, features, multiplied, raised, separated, terms_of
+from proofs_check.prover.series.spans import Context, Span, is_endless
+from theory.language.tree import ONE, ZERO, Apply, Binder, Expr, Name, Relation, Tree, relate
 
-BODY_WORK = 200
+BODY_WORK = 50
 
 
 def through_another(span: Span, others: Mapping[Binder, Span]) -> Expr | None:
     """Its value as a multiple of another, or as another plus the piece of the range that it has besides."""
-    constant, _ = separated(span, span.body)
     for binder, other in others.items():
-        if (other.op, other.upper) != (span.op, span.upper) or not other.is_in_order:
-            continue
-        model = other.at(span.variable)
-        if other.lower == span.lower:
-            scale = constant if (theirs := separated(other, other.body)[0]) == ONE else constant / theirs
-            inside = span.inside().assuming(*signs_of(other, binder))
-            if span.context.defines(scale) and inside.proves(
-                relate(span.body, "==", times(scale, model)), BODY_WORK / 4
-            ):
-                return times(scale, binder)
-        elif not is_endless(other.lower):
-            head = span.between(span.lower, span.moved(other.lower, -span.is_sum))
-            if head.is_in_order and span.between(other.lower, span.upper).inside().shows(span.body, "==", model):
-                return plus(head.binder, binder)
+        if other.op == span.op and other.is_in_order:
+            for method in (_as_multiple, _as_longer, _as_rescaled):
+                if (value := method(span, other, binder)) is not None:
+                    return value
     return None
 
 
@@ -41,49 +30,92 @@ def nested_in(span: Span) -> dict[Binder, Span]:
     return {binder: Span.of(binder, span.context) for binder in inner}
 
 
-def hoelder_facts(context: Context, spans: Mapping[Binder, Span]) -> Iterator[Relation]:
-    """|f| <= g^t*h^(1 - t) on the range gives the same for their totals. On a finite range h may be 1."""
-    for (binder, span), (first, one) in permutations(spans.items(), 2):
-        seconds = [
-            (each, other.at(span.variable))
-            for each, other in spans.items()
-            if each not in (binder, first) and _same_range(span, other)
-        ]
-        inside, g = span.inside(), one.at(span.variable)
-        if not _same_range(span, one) or not span.is_in_order or not inside.shows(g, ">=", 0):
-            continue
-        for second, h in [*seconds, *([(span.length, ONE)] if span.is_finite else [])]:
-            share = _share(span, g, h)
-            if (
-                context.shows(share * (1 - share), ">", 0)
-                and inside.shows(h, ">=", 0)
-                and inside.proves(relate(call("abs", span.body), "<=", g**share * h ** (1 - share)), BODY_WORK)
-            ):
-                yield relate(call("abs", binder), "<=", first**share * second ** (1 - share))
-
-
 def signs_of(span: Span, name: Expr) -> Iterator[Relation]:
     """The sign that the body gives to the total, which `name` stands for, if the range is in order."""
     if not span.is_in_order:
         return
-    has_terms = span.is_finite and span.context.shows(span.length, ">", 0)
+    has_terms = not span.is_finite or span.context.shows(span.length, ">", 0)
     ops = (">", ">=") if has_terms else (">=",)
     yield from islice((relate(name, op, 0) for op in ops if span.inside().shows(span.body, op, 0)), 1)
 
 
-def _same_range(first: Span, second: Span) -> bool:
-    return (first.op, first.lower, first.upper) == (second.op, second.lower, second.upper)
+def multiplied_out(context: Context, tree: Tree, variable: Name) -> Tree:
+    """Each sum or integral as a combination of those of plain products, all in a variable that nothing else uses.
+
+    The value is the same wherever the result is defined.
+    """
+    return replaced(tree, {binder: _term_by_term(context, binder, variable) for binder in binders_in(tree)})
 
 
-def _share(span: Span, g: Expr, h: Expr) -> Expr:
-    """A guess at t, from a factor that f and g have and h has not."""
+def _term_by_term(context: Context, binder: Binder, variable: Name) -> Expr:
+    span = Span.of(binder, context)
+    products = (separated(span, term) for term in terms_of(span, span.body))
+    terms = [(constant, _product(span, factors)) for constant, factors in products]
+    if not span.is_in_order or not span.inside().shows(span.body, "==", sum_of(times(*term) for term in terms)):
+        return binder
 
-    def exponents(expr: Expr) -> dict[Expr, Expr]:
-        factors = (factor for factor in factors_of(span, expr) if span.varies(factor[0]) and not span.varies(factor[1]))
-        return {
-            base.args[0] if isinstance(base, Apply) and base.op == "abs" else base: power for base, power in factors
-        }
+    def total(body: Expr) -> Expr:
+        if body == ONE and span.is_finite:
+            return span.length
+        return Binder(span.op, span.at(variable, body), variable.name, span.lower, span.upper)
 
-    ours, theirs, third = map(exponents, (span.body, g, h))
-    base = next((base for base in ours if base in theirs and base not in third), None)
-    return as_expr(Fraction(1, 2)) if base is None else span.context.simplified(ours[base] / theirs[base])
+    return sum_of(times(multiplied_out(context, constant, variable), total(body)) for constant, body in terms)
+
+
+def _product(span: Span, factors: list[Factor]) -> Expr:
+    """A guess at one spelling for equal products."""
+    powers: dict[Expr, Expr] = {}
+    for base, power in factors:
+        is_even = span.context.number(power) in (2, 4)
+        base = base.args[0] if is_even and isinstance(base, Apply) and base.op == "abs" else base
+        powers[base] = span.context.simplified(plus(powers.get(base, ZERO), power))
+    return multiplied(sorted(powers.items(), key=lambda factor: str(factor[0])))
+
+
+def _as_multiple(span: Span, other: Span, binder: Binder) -> Expr | None:
+    if (other.lower, other.upper) != (span.lower, span.upper):
+        return None
+    ours, theirs = (separated(each, each.body)[0] for each in (span, other))
+    scale = ours if theirs == ONE else ours / theirs
+    inside = span.inside().assuming(*signs_of(other, binder))
+    equation = relate(span.body, "==", times(scale, other.at(span.variable)))
+    return times(scale, binder) if span.context.defines(scale) and inside.proves(equation, BODY_WORK) else None
+
+
+def _as_longer(span: Span, other: Span, binder: Binder) -> Expr | None:
+    if other.upper != span.upper or other.lower == span.lower or is_endless(other.lower):
+        return None
+    head = span.between(span.lower, span.moved(other.lower, -span.is_sum))
+    shared = span.between(other.lower, span.upper).inside()
+    is_same = head.is_in_order and shared.shows(span.body, "==", other.at(span.variable))
+    return plus(head.binder, binder) if is_same else None
+
+
+def _as_rescaled(span: Span, other: Span, binder: Binder) -> Expr | None:
+    """The other's variable is a positive multiple of this one's."""
+    context, inside = span.context, span.inside()
+    ends = (span.lower, other.lower), (span.upper, other.upper)
+    if span.is_sum or any(a != b and (is_endless(a) or is_endless(b)) for a, b in ends):
+        return None
+    for rate in dict.fromkeys(map(context.simplified, _rates(span, other))):
+        if rate == ONE or span.varies(rate) or other.varies(rate) or not context.shows(rate, ">", 0):
+            continue
+        if all(is_endless(a) or context.shows(rate * a, "==", b) for a, b in ends):
+            model = other.at(rate * span.variable)
+            scale = inside.simplified(span.body / model)
+            is_constant = not span.varies(scale) and context.defines(scale)
+            if is_constant and inside.proves(relate(span.body, "==", scale * model), BODY_WORK):
+                return scale / rate * binder
+    return None
+
+
+def _rates(span: Span, other: Span) -> Iterator[Expr]:
+    """Guesses at that multiple: from the limits, from an exponent, and from a sum of two powers."""
+    for ours, theirs in ((span.lower, other.lower), (span.upper, other.upper)):
+        if ours != ZERO and not is_endless(ours):
+            yield theirs / ours
+    first, second = features(span)[1], features(other)[1]
+    if "a" in first and "a" in second:
+        yield raised(first["a"] / second["a"], 1 / first["p"])
+    if "v" in first and "v" in second:
+        yield raised(first["v"] * second["u"] / (first["u"] * second["v"]), 1 / first["r"])

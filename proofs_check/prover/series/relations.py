@@ -1,4 +1,4 @@
-"""Which methods are tried on a relation between scalars that holds sums or integrals, and in what order."""
+"""Which methods are tried on a relation that holds sums or integrals, and in what order."""
 
 from __future__ import annotations
 
@@ -7,28 +7,60 @@ from functools import partial, reduce
 from itertools import islice
 
 from proofs_check.prover import opaque
+from proofs_check.prover.binders import binders_in, replaced
 from proofs_check.prover.goal import Proof
 from proofs_check.prover.linear_form import LinearForm, linear_form, negative, plus, times
-from proofs_check.prover.prover import every
+from proofs_check.prover.prover import Level, every
 from proofs_check.prover.series.bounds import bounds_on
+from proofs_check.prover.series.convexity import convexity_facts
 from proofs_check.prover.series.entries import with_norms_as_sums
+from proofs_check.prover.series.factors import TWO
 from proofs_check.prover.series.induction import by_moving_limit
-from proofs_check.prover.series.rearranging import hoelder_facts, nested_in, signs_of, through_another
-from proofs_check.prover.series.spans import Context, Estimate, Span, binders_in, replaced
+from proofs_check.prover.series.operator_sums import (
+    absorbed,
+    has_operator_sum,
+    is_norm_of_sum,
+    sum_of_norms,
+    with_constants_named,
+)
+from proofs_check.prover.series.rearranging import multiplied_out, nested_in, signs_of, through_another
+from proofs_check.prover.series.spans import Context, Estimate, Span
+from proofs_check.prover.series.termwise import gap_in_binders, termwise
 from proofs_check.prover.series.values import value_by_sympy, value_of
+from proofs_check.prover.splitting import splittings
 from theory.language.functions import SCALAR
 from theory.language.problem import Problem
 from theory.language.shapes import shape_of
-from theory.language.tree import MIRRORED, ONE, ZERO, Apply, Binder, Expr, Name, Relation, relate, substitute
+from theory.language.tree import (
+    MIRRORED,
+    ONE,
+    ZERO,
+    Apply,
+    Binder,
+    Expr,
+    Name,
+    Number,
+    Relation,
+    call,
+    has_binder,
+    relate,
+    substitute,
+    walk,
+)
 
 MOST_BOUNDS = 10
 FIRST_WORK = 120
-HOELDER_WORK = 300
+CONVEXITY_WORK = 300
 
 
 def decide(context: Context, relation: Relation) -> Proof | None:
     """Show the relation true wherever its sides are defined."""
-    relation = _without_rounding(context, relation.ascending())
+    relation = relation.ascending()
+    if has_operator_sum(relation, context.goal.kinds):
+        return _with_operator_sums(context, relation)
+    if not opaque.is_between_scalars(relation, context.goal.kinds):
+        return None
+    relation = _without_rounding(context, relation)
     spans = {binder: Span.of(binder, context) for binder in binders_in(relation)}
     if not spans:
         return _from_conditions(context, relation)
@@ -36,15 +68,18 @@ def decide(context: Context, relation: Relation) -> Proof | None:
         return _by_order_of_limits(context, relation, disordered, spans[disordered])
     if not relation.names and relation.op != "==" and (settled := _by_enclosure(context, relation)) is not None:
         return Proof("enclosure", (f"{relation} by a rigorous enclosure",)) if settled else None
-    form = linear_form(relation.right - relation.left, lambda part: isinstance(part, Binder))
+    form = gap_in_binders(relation)
     return context.prover.first(
         [
+            lambda: _by_signs(context, relation, spans),
+            lambda: _by_naming_constants(context, relation),
             lambda: _by_merging(context, relation, spans),
             # A closed form can be harder to bound than the integral, so it first gets a short turn.
             lambda: context.prover.within(FIRST_WORK, partial(_by_values, context, relation, spans, value_of)),
-            lambda: _termwise(context, with_norms_as_sums(context, relation)),
+            lambda: termwise(context, with_norms_as_sums(context, relation)),
             lambda: _by_moving_limit(context, relation, form, spans),
-            lambda: _by_hoelder(context, with_norms_as_sums(context, relation)),
+            lambda: _by_convexity(context, with_norms_as_sums(context, relation)),
+            lambda: _by_undoing(context, relation),
             lambda: _by_bounds(context, relation, form, spans),
             lambda: _by_values(context, relation, spans, value_of),
             lambda: (
@@ -53,8 +88,75 @@ def decide(context: Context, relation: Relation) -> Proof | None:
                 else None
             ),
             lambda: _by_parts(context, relation),
+            lambda: _by_multiplying_out(context, with_norms_as_sums(context, relation)),
         ]
     )
+
+
+def _with_operator_sums(context: Context, relation: Relation) -> Proof | None:
+    if (inside := absorbed(context, relation)) != relation:
+        return _by_rule("linearity", inside, _holds(context, inside))
+    if opaque.is_between_scalars(relation, context.goal.kinds):
+        return _by_triangle_inequality(context, relation) or _by_undoing(context, relation)
+    form, spans = gap_in_binders(relation), {binder: Span.of(binder, context) for binder in binders_in(relation)}
+    # Any other weight may be a matrix, and a linear form forgets on which side that stands.
+    has_numbers = all(isinstance(weight, Number) for weight in form.weights.values())
+    if not has_numbers or not all(span.is_in_order for span in spans.values()):
+        return None
+    return context.prover.first(
+        [lambda: termwise(context, relation), lambda: _by_moving_limit(context, relation, form, spans)]
+    )
+
+
+def _by_triangle_inequality(context: Context, relation: Relation) -> Proof | None:
+    form = linear_form(relation.right - relation.left, is_norm_of_sum)
+    for norm, weight in form.weights.items() if relation.op in ("<", "<=") else ():
+        if context.shows(weight, "<=", 0) and context.defines(bound := sum_of_norms(context, norm)):
+            # The form is rebuilt, so that only the occurrences which the weight accounts for are replaced.
+            parts = (times(each, bound if part == norm else part) for part, each in form.weights.items())
+            larger = relate(0, relation.op, reduce(plus, parts, form.constant))
+            return _by_rule("triangle inequality", relate(norm, "<=", bound), _holds(context, larger))
+    return None
+
+
+def _by_signs(context: Context, relation: Relation, spans: dict[Binder, Span]) -> Proof | None:
+    """A comparison with 0, as definedness asks for, seldom needs more than the signs of the bodies."""
+    has_difference = any(isinstance(side, Apply) and side.op == "-" for side in relation.children)
+    if ZERO not in relation.children or relation.op == "==" or has_difference:
+        return None
+    signs = [sign for binder, span in spans.items() for sign in signs_of(span, binder)]
+    view = opaque.scalar_view(context.goal.asking(relation, *signs))
+    return (
+        _by_rule("termwise bound", " and ".join(map(str, signs)), context.prover.holds(view, Level.QUICK))
+        if signs
+        else None
+    )
+
+
+def _by_naming_constants(context: Context, relation: Relation) -> Proof | None:
+    """Limits and normal forms are for plain scalars, which a body is once its constant norms and traces have names."""
+    kinds = context.goal.kinds
+    if not any(opaque.has_operators(binder, kinds) for binder in binders_in(relation)):
+        return None
+    named: dict[Name, Expr] = {}
+    if opaque.has_operators(plain := with_constants_named(relation, frozenset(), named), kinds):
+        return None
+    signs = [relate(name, op, 0) for name, term in named.items() for op in (">=", ">") if context.shows(term, op, 0)]
+    return _holds(context.assuming(*signs), plain)
+
+
+def _by_multiplying_out(context: Context, relation: Relation) -> Proof | None:
+    """With several sums, what is left once the terms that they share are written alike."""
+    if sum(isinstance(part, Binder) for part in walk(relation)) < 2:
+        return None
+    expanded = multiplied_out(context, relation, context.fresh("i", relation))
+    if expanded == relation or not context.defines(expanded):
+        return None
+    return _by_rule("linearity", expanded, _holds(context, expanded))
+
+
+def _by_rule(rule: str, statement: object, proof: Proof | None) -> Proof | None:
+    return proof and Proof.joining(rule, [f"{statement}  [{rule}]"], [proof], [rule])
 
 
 def _from_conditions(context: Context, relation: Relation) -> Proof | None:
@@ -140,7 +242,7 @@ def _by_merging(context: Context, relation: Relation, spans: dict[Binder, Span])
         others |= {each: other for each, other in list(spans.items())[:at] if other.lower != span.lower}
         if (value := through_another(span, others)) is not None:
             merged = replaced(relation, {binder: value})
-            form = linear_form(merged.right - merged.left, lambda part: isinstance(part, Binder))
+            form = gap_in_binders(merged)
             kept = [times(weight, part) for part, weight in form.weights.items() if context.number(weight) != 0]
             if len(kept) < len(form.weights):
                 merged = relate(0, relation.op, reduce(plus, kept, form.constant))
@@ -150,48 +252,18 @@ def _by_merging(context: Context, relation: Relation, spans: dict[Binder, Span])
     return None
 
 
-def _by_hoelder(context: Context, relation: Relation) -> Proof | None:
+def _by_convexity(context: Context, relation: Relation) -> Proof | None:
     """The sums of the goal, and those that its conditions speak of, become non-negative names tied by one fact."""
     binders = dict.fromkeys(binder for each in (relation, *context.goal.conditions) for binder in binders_in(each))
     binders = {each: None for each in binders if shape_of(each, context.goal.kinds) == SCALAR}
     if not 2 <= len(binders) <= 4 or relation.op in ("==", "!="):
         return None
     spans = {binder: Span.of(binder, context) for binder in binders}
-    for fact in hoelder_facts(context, spans):
+    for rule, fact in convexity_facts(spans):
         signs = [sign for binder, span in spans.items() for sign in signs_of(span, binder)]
         view = opaque.scalar_view(context.goal.asking(relation, fact, *signs))
-        if proof := context.prover.within(HOELDER_WORK, partial(context.prover.holds, view)):
-            return Proof.joining("Hölder", [f"{fact}  [Hölder]"], [proof], ["Hölder"])
-    return None
-
-
-def _termwise(context: Context, relation: Relation) -> Proof | None:
-    """Sums or integrals over one range are compared body by body, with the rest spread evenly over the range."""
-    form = linear_form(relation.right - relation.left, lambda part: isinstance(part, Binder))
-    binders = [part for part in form.weights if isinstance(part, Binder)]
-    if relation.op == "!=" or len({(each.op, each.lower, each.upper) for each in binders}) != 1:
-        return None
-    variable = context.fresh(binders[0].variable, relation)
-    spans = [Span.of(each, context) for each in binders]
-    span = Span(context, spans[0].op, ZERO, variable, spans[0].lower, spans[0].upper)
-    gap = reduce(
-        plus, (times(form.weights[binder], each.at(variable)) for binder, each in zip(binders, spans, strict=True))
-    )
-    weak = "<=" if relation.op == "<" else relation.op
-    has_length = span.is_in_order and (not span.is_finite or context.shows(span.length, ">", 0))
-    options = []
-    if span.is_in_order and context.shows(0, relation.op, form.constant):
-        options.append(relate(0, weak, gap))
-    elif has_length and context.shows(0, weak, form.constant):
-        options.append(relate(0, relation.op, gap))
-    if span.is_finite and form.constant != ZERO and (has_length or (span.is_in_order and relation.op != "<")):
-        empty = has_length or context.assuming(relate(span.length, "==", 0)).shows(0, weak, form.constant)
-        options += [relate(0, relation.op, gap + form.constant / span.length)] if empty else []
-    for need in options:
-        if proof := span.inside().proves(need, 300):
-            return Proof.joining(
-                "termwise", [f"{need} throughout the range  [termwise bound]"], [proof], ["termwise bound"]
-            )
+        if proof := context.prover.within(CONVEXITY_WORK, partial(context.prover.holds, view)):
+            return _by_rule(rule, fact, proof)
     return None
 
 
@@ -251,14 +323,27 @@ def _closed(context: Context, formula: Expr) -> Expr:
 
 def _by_parts(context: Context, relation: Relation) -> Proof | None:
     """A bound by a `min`, or on a `max` or an absolute value, is several bounds."""
-    left, right = relation.children
-    if relation.op in ("==", "!="):
-        return None
-    if isinstance(right, Apply) and right.op == "min":
-        parts = [relate(left, relation.op, arg) for arg in right.args]
-    elif isinstance(left, Apply) and left.op in ("max", "abs"):
-        parts = [relate(arg, relation.op, right) for arg in (*left.args, *[-left.args[0]] * (left.op == "abs"))]
-    else:
-        return None
-    proofs = every(_holds(context, part) for part in parts)
-    return Proof.joining(proofs[0].method, [" and ".join(map(str, parts))], proofs) if proofs else None
+    for parts in splittings(relation) if relation.op != "==" else ():
+        if proofs := every(_holds(context, part) for part in parts):
+            return Proof.joining(proofs[0].method, [" and ".join(map(str, parts))], proofs)
+    return None
+
+
+def _by_undoing(context: Context, relation: Relation) -> Proof | None:
+    """Take a logarithm, a root or a square off the one side that has sums."""
+    match relation if sum(map(has_binder, relation.children)) == 1 else None:
+        case Relation("<" | "<=" as op, Apply("log", (inner,)), bound) if has_binder(inner):
+            needs = [relate(inner, op, call("exp", bound))]
+        case Relation("<" | "<=" as op, bound, Apply("log", (inner,))) if has_binder(inner):
+            needs = [relate(call("exp", bound), op, inner)]
+        case Relation("<" | "<=" as op, Apply("sqrt", (inner,)), bound) if has_binder(inner):
+            needs = [relate(0, "<=", bound), relate(inner, op, bound**2)]
+        case Relation("<" | "<=" as op, bound, Apply("sqrt", (inner,))) if has_binder(inner):
+            needs = [relate(bound**2, op, inner)]
+        case Relation("<" | "<=" as op, Apply("^", (inner, exponent)), bound) if has_binder(inner) and exponent == TWO:
+            size = inner if isinstance(inner, Apply) and inner.op in ("norm", "hsnorm") else call("abs", inner)
+            needs = [relate(0, "<=", bound), relate(size, op, call("sqrt", bound))]
+        case _:
+            return None
+    proofs = every(_holds(context, need) for need in needs)
+    return Proof.joining(proofs[-1].method, [f"it is enough that {needs[-1]}"], proofs) if proofs else None

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -21,11 +20,9 @@ from theory.language.tree import (
     Number,
     Operand,
     Relation,
-    Tree,
     as_expr,
     call,
     fresh_name,
-    map_children,
     relate,
     substitute,
 )
@@ -161,21 +158,9 @@ class Span:
         return [self.at(self.moved(first, step)) for step in range(count)]
 
 
+def weak(op: str) -> str:
+    return {"<": "<=", ">": ">="}.get(op, op)
+
+
 def is_endless(limit: Expr) -> bool:
     return limit in (INFINITY, -INFINITY)
-
-
-def binders_in(node: Node) -> Iterator[Binder]:
-    """The outermost sums and integrals."""
-    if isinstance(node, Binder):
-        yield node
-    else:
-        for child in node.children:
-            yield from binders_in(child)
-
-
-def replaced(tree: Tree, changes: Mapping[Expr, Expr]) -> Tree:
-    """Exchange whole parts, but none inside a sum or an integral, where a name may mean something else."""
-    if not isinstance(tree, Relation) and (tree in changes or isinstance(tree, Binder)):
-        return changes.get(tree, tree)
-    return map_children(tree, lambda child: replaced(child, changes))

@@ -15,6 +15,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, reduce
 
+from proofs_check.prover import opaque
 from proofs_check.prover.linear_form import negative, plus, times
 from proofs_check.prover.series.factors import OTHER, features
 from proofs_check.prover.series.spans import Estimate, Span, is_endless
@@ -181,6 +182,8 @@ def looked_up(span: Span, op: str) -> Iterator[Estimate]:
     """The table's values (`==`) or upper bounds (`<=`) of a sum or an integral."""
     for variant in _variants(span) if op == "==" else (span,):
         constant, found = features(variant)
+        if OTHER in found and opaque.has_operators(span.body, span.context.goal.kinds):
+            return
         for form in FORMS:
             if (
                 found.keys() <= set(form.features)
@@ -210,8 +213,8 @@ def _by_form(span: Span, form: Form, constant: Expr, found: Mapping[str, Expr]) 
     values = {
         **_DEFAULTS,
         **found,
-        "lo": _unrounded(span.lower, "ceil", claim),
-        "hi": _unrounded(span.upper, "floor", claim),
+        "lo": _unrounded(span.lower, "ceil", claim) if span.is_sum else span.lower,
+        "hi": _unrounded(span.upper, "floor", claim) if span.is_sum else span.upper,
     }
     if not claim.names <= values.keys() or any(is_endless(values[name]) for name in claim.names):
         return None
@@ -228,6 +231,8 @@ def _by_form(span: Span, form: Form, constant: Expr, found: Mapping[str, Expr]) 
     if skipped < 0 and span.is_finite and not context.shows(lower, "<=", span.upper + 1):
         return None
     model = span.of_body(times(constant, substitute(claim.left.body, {**values, claim.left.variable: span.variable})))
+    if not _has_same_powers(model, found):
+        return None
     shared = span.between(lower, span.upper) if skipped < 0 else span
     if not shared.inside().shows(span.body, "==", model.body) or not _conditions_hold(span, form, values):
         return None
@@ -235,6 +240,12 @@ def _by_form(span: Span, form: Form, constant: Expr, found: Mapping[str, Expr]) 
         negative(each) for each in model.written_out(lower, int(skipped))
     ]
     return reduce(plus, head, times(constant, substitute(claim.right, values)))
+
+
+def _has_same_powers(model: Span, found: Mapping[str, Expr]) -> bool:
+    """A cheap look that spares the prover an attempt to show k^2 equal to k^3."""
+    theirs = features(model)[1]
+    return not any(model.context.number(found.get(name, ZERO) - theirs.get(name, ZERO)) for name in "smp")
 
 
 def _distance(span: Span, start: Expr, end: Expr) -> Fraction | None:

@@ -6,13 +6,14 @@ from collections.abc import Iterable, Iterator
 from functools import reduce
 from itertools import permutations
 
+from proofs_check.prover.binders import replaced
 from proofs_check.prover.linear_form import negative, plus, sum_of, times
 from proofs_check.prover.prover import every
 from proofs_check.prover.series.antiderivatives import antiderivative, antidifference, by_sympy
 from proofs_check.prover.series.continuity import slope, value_at_end
 from proofs_check.prover.series.entries import as_norm
 from proofs_check.prover.series.factors import features, powers_in, raised, terms_of
-from proofs_check.prover.series.spans import Estimate, Span, replaced
+from proofs_check.prover.series.spans import Estimate, Span
 from proofs_check.prover.series.table import looked_up
 from theory.language.tree import INFINITY, ZERO, Apply, Expr, call, relate, walk
 
