@@ -9,11 +9,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from proofs_check import verdicts
+from proofs_check.planning.abbreviations import located
 from proofs_check.planning.checks import BestJob, Check, Plan
 from proofs_check.planning.derivations import derived_names
 from proofs_check.planning.graph import premises_of, reachable, rests_on
 from proofs_check.planning.planner import Planner
-from proofs_check.planning.statement import located
 from proofs_check.results import AuditResult, Checked, Derived
 from proofs_check.steps import Audit, Step
 from proofs_check.support import with_support

@@ -66,6 +66,13 @@ def is_moderate(x: arb) -> bool:
     return bool(x.abs_upper() < arb((1, EXACT_BITS)))
 
 
+def unique_integer(x: arb) -> int | None:
+    """The one integer in the ball, if it has just one. `unique_fmpz` aborts the process on 1 +/- 2^(-10^30)."""
+    least, greatest = (x, x) if x.is_exact() else (x.lower().ceil(), x.upper().floor())
+    found = least.unique_fmpz() if is_moderate(x) and least == greatest and x.contains(least) else None
+    return None if found is None else int(found)
+
+
 def enclosed(x: arb) -> Real:
     """Some number in the ball."""
     if x.is_exact() and is_moderate(x) and (x.is_zero() or is_moderate(1 / x)):
@@ -136,10 +143,10 @@ def as_integer(x: Real) -> int | None:
         return int(x.p) if x.q == 1 else None
     if x.ball.is_finite() and not x.ball.contains_integer():
         return None
-    nearby = x.ball.unique_fmpz() if is_moderate(x.ball) else None
+    nearby = unique_integer(x.ball)
     if nearby is None:
         raise UnsettledError
-    return int(nearby) if sign(x - fmpq(nearby)) == 0 else None
+    return nearby if sign(x - fmpq(nearby)) == 0 else None
 
 
 def is_integer(x: Real) -> bool:

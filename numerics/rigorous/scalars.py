@@ -23,10 +23,10 @@ from numerics.rigorous.reals import (
     ball,
     bounded,
     is_integer,
-    is_moderate,
     is_nonnegative,
     is_zero,
     sign,
+    unique_integer,
 )
 from theory.language.functions import FUNCTIONS
 
@@ -129,11 +129,10 @@ def _larger(x: Real, y: Real) -> Real:
 def _floor(x: Real) -> Real:
     if isinstance(x, fmpq):
         return fmpq(x.floor())
-    if is_moderate(x.ball):
-        if (whole := x.ball.floor().unique_fmpz()) is not None:
-            return fmpq(whole)
-        if (whole := x.ball.unique_fmpz()) is not None and is_zero(x - fmpq(whole)):
-            return fmpq(whole)
+    if (whole := unique_integer(x.ball.floor())) is not None:
+        return fmpq(whole)
+    if (whole := unique_integer(x.ball)) is not None and is_zero(x - fmpq(whole)):
+        return fmpq(whole)
     return Ball(x.ball.floor(), "floor", (x,))
 
 

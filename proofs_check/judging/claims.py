@@ -7,13 +7,13 @@ from numerics.certify import confirm
 from numerics.evidence import Certificate, SearchResult
 from numerics.search import Search
 from proofs_check import verdicts
-from proofs_check.prover import contradiction, prove, suggest_points
+from proofs_check.prover import attempts, contradiction, suggest_points
 from proofs_check.verdicts import Judgement
 from theory.language.problem import Point, Problem
 from theory.language.tree import has_binder
 
 GLANCE, _FULL, _THOROUGH, _DOGGED = 0.3, 1.0, 3.0, 12.0  # efforts of the search
-_QUICK_PROOF = 0.15
+_QUICK_PROOF, _FULL_PROOF = 0.15, 1.0
 
 
 def examine(
@@ -30,7 +30,8 @@ def examine(
     yield from _judged(problem, found, seed)
     if found.trouble:
         return
-    if found.tightest and (proof := prove(problem, _QUICK_PROOF if worth_proving else _QUICK_PROOF / 5)):
+    proofs = attempts(problem, _QUICK_PROOF if worth_proving else _QUICK_PROOF / 5, _FULL_PROOF)
+    if found.tightest and (proof := next(proofs)):
         # A proved claim is searched again, so that a wrong proof has a chance to be caught.
         yield verdicts.from_evidence(searched(cross_check), seed, proof)
         return
@@ -38,7 +39,7 @@ def examine(
     found = searched(_THOROUGH if worth_proving else _FULL, hints)
     yield from _judged(problem, found, seed)
     if worth_proving and found.tightest and not found.trouble:
-        proof = prove(problem)
+        proof = next(filter(None, proofs), None)
         yield verdicts.from_evidence(found, seed, proof)
         if not proof and problem.is_scalar and not any(map(has_binder, problem.links + problem.conditions)):
             # The prover settles most true scalar claims, so one that resists it deserves suspicion.

@@ -6,6 +6,7 @@ from mpmath import mp
 
 from numerics.certify import certify, confirm, enclose, enclose_range
 from numerics.rigorous.intervals import Interval
+from numerics.rigorous.reals import unique_integer
 from tests.cases import load
 from tests.numerics.points import certified, outcome
 from theory.language.parser import parse_expression, parse_problem
@@ -88,6 +89,12 @@ def test_an_unsettled_tie_is_never_guessed():
     machin = "4*atan(1/5) - atan(1/239)"
     assert {outcome(f"{machin} {op} pi/4") for op in ("<", "<=", "==", "!=")} == {"admissible"}
     assert outcome("x > 1", [f"x <= {machin}"], x="pi/4") == "unknown"
+
+
+def test_a_ball_whose_radius_and_centre_are_far_apart_in_size_does_not_abort():
+    tiny = arb(-(10**15)).exp()
+    balls = (arb(1, tiny.upper()), arb(tiny.mid(), 0.1), tiny, arb(2.5, 1), arb(-3, 0.5), arb("nan"))
+    assert [*map(unique_integer, balls)] == [1, 0, None, None, -3, None]
 
 
 def test_sizes():
