@@ -7,8 +7,8 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Any, TypeAlias
 
-from lark import Token, UnexpectedCharacters, UnexpectedToken
-from lark.visitors import Transformer_NonRecursive, VisitError, v_args
+from lark import Token, Tree, UnexpectedCharacters, UnexpectedToken
+from lark.visitors import Transformer_NonRecursive
 
 from theory.errors import InputError
 from theory.language.characters import GREEK_NAMES, plain
@@ -65,7 +65,7 @@ def read_syntax(text: str) -> Syntax:
     spelled, origins = plain(text)
     syntax = Syntax(text, origins)
     try:
-        syntax.items = _Builder(syntax, spelled).transform(grammar().parse(spelled))
+        syntax.items = _Walk(_Builder(syntax, spelled)).transform(grammar().parse(spelled))
     except UnexpectedCharacters as error:
         hint = "; this is plain text, not LaTeX: write sqrt(x), lambda, a/b" if error.char in "\\$" else ""
         accepted = "numbers, names, + - * / ^ ! | ( ) [ ] , and <= < >= > == !="
@@ -76,11 +76,8 @@ def read_syntax(text: str) -> Syntax:
         found = "the text ends" if ended else f"found `{error.token}`"
         position = len(spelled) if ended else error.token.start_pos
         raise syntax.refusal(f"{found}, but expected {_expected(error.accepts)}", position) from None
-    except (InputError, VisitError) as error:
-        cause = error.orig_exc if isinstance(error, VisitError) else error
-        if not isinstance(cause, InputError):
-            raise
-        raise syntax.refusal(cause.message, cause.position) from None
+    except InputError as error:
+        raise syntax.refusal(error.message, error.position) from None
     return syntax
 
 
@@ -111,10 +108,19 @@ class _Part:
 _Rule: TypeAlias = Any  # a lark.Tree whose children are already parts, or still tokens
 
 
-@v_args(tree=True)
-class _Builder(Transformer_NonRecursive[Token, Any]):
+class _Walk(Transformer_NonRecursive[Token, Any]):
+    """Hands each rule to the builder. `v_args` would do the same, at the cost of a new wrapper for every node."""
+
+    def __init__(self, builder: "_Builder") -> None:
+        super().__init__(visit_tokens=False)
+        self.builder = builder
+
+    def __default__(self, data: str, children: list[Any], meta: Any) -> Any:
+        return getattr(self.builder, data)(Tree(data, children, meta))
+
+
+class _Builder:
     def __init__(self, syntax: Syntax, spelled: str) -> None:
-        super().__init__()
         self.syntax, self.spelled = syntax, spelled
 
     def _part(self, tree: _Rule, expr: Expr) -> _Part:
