@@ -62,7 +62,7 @@ def snippet(problem: Problem, certificate: Certificate, enclosures: Mapping[str,
         places = re.findall(r" at (\S+) = (-?\d+(?:/\d+)?)(?![\d.e])", certificate.detail)
         point |= {name: Number(Fraction(value)) for name, value in places if name not in link.names}
     else:
-        if has_binder(link) and BLURRED not in certificate.left + certificate.right:
+        if has_binder(link) and BLURRED not in certificate.left + certificate.right and not _has_nested_series(link):
             good = next(filter(reproduces, islice(readings(link, problem.kinds, point, plain=True), 1)), None)
             plain = good is not None
             notes.append("A numerical sum or integral may have fewer right digits than are printed.")
@@ -83,6 +83,11 @@ def snippet(problem: Problem, certificate: Certificate, enclosures: Mapping[str,
             body.insert(0, f"\n{source}" if "def " not in body[0] else f"\n{source.rstrip()}")
     comments = [f"# {' '.join(note.split())}" for note in notes]
     return "\n".join([*comments, "from mpmath import mp", f"mp.dps = {digits}", *body])
+
+
+def _has_nested_series(link: Relation) -> bool:
+    """mpmath's own extrapolation takes minutes on one."""
+    return any(isinstance(part, Binder) and part.upper == INFINITY and has_binder(part.body) for part in walk(link))
 
 
 def _comparison(link: Relation, translation: Translation, *, tie: bool) -> list[str]:

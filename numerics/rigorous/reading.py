@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
 from flint import fmpq
 
+from numerics.nesting import unnested
 from numerics.rigorous import arrays, integrals, intervals, matrices, scalars, sums
 from numerics.rigorous.errors import UndefinedError, UnsettledError
 from numerics.rigorous.intervals import Interval
@@ -110,12 +112,7 @@ class Reading:
         if isinstance(expr, Constant):
             return scalars.constant(expr.name)
         if isinstance(expr, Binder):
-            try:
-                return sums.summed(expr, self) if expr.op == "sum" else integrals.integral(expr, self)
-            except UndefinedError as error:
-                if error.culprit and not any(part == error.culprit for part in walk(expr)):
-                    raise UndefinedError(f"a part of the {expr.op} has no value") from error  # it was rewritten
-                raise
+            return self._bound(expr)
         assert isinstance(expr, Apply)
         if expr.op == "norm" and expr.args[-1] == INFINITY:
             return arrays.largest_entry(self.value(expr.args[0]))
@@ -127,3 +124,18 @@ class Reading:
             self.effort.spend(matrices.size(result) ** 2)
             self.effort.costly |= isinstance(result, matrices.Enclosed) and matrices.size(result) > 6
         return result
+
+    def _bound(self, binder: Binder) -> Any:
+        names = frozenset(name for name in binder.names if not isinstance(self.values[name], Real))
+        if not self.outer and (simpler := unnested(binder, names)) != binder:
+            with suppress(UndefinedError, UnsettledError):  # only a value carries over to the formula as typed
+                return self._as_typed(simpler)
+        return self._as_typed(binder)
+
+    def _as_typed(self, binder: Binder) -> Any:
+        try:
+            return sums.summed(binder, self) if binder.op == "sum" else integrals.integral(binder, self)
+        except UndefinedError as error:
+            if error.culprit and not any(part == error.culprit for part in walk(binder)):
+                raise UndefinedError(f"a part of the {binder.op} has no value") from error  # it was rewritten
+            raise

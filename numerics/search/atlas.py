@@ -9,6 +9,7 @@ import numpy as np
 from numerics.floats.binders import KINK_REFINEMENT, has_kink
 from numerics.floats.reading import Reader
 from numerics.floats.scalars import rounded
+from numerics.nesting import unnested
 from numerics.search.batches import Batch
 from numerics.search.charts import Chart, Step, loose_chart, solved_chart
 from numerics.search.coordinates import draw
@@ -23,8 +24,8 @@ _COSTLIEST_POINT = 2e5  # microseconds; sums nested three deep cost more, and ar
 _FACTORISING = ("inv", "det", "norm", "sqrt", "exp", "log", "^")
 
 
-def with_shared_subtrees(problem: Problem) -> Problem:
-    """The same problem, in which equal subtrees are one object and so are read once."""
+def as_read_in_floats(problem: Problem) -> Problem:
+    """The problem with its nested sums taken apart, and in which equal subtrees are one object and so are read once."""
     seen: dict[Expr, Expr] = {}
 
     def shared(expr: Expr) -> Expr:
@@ -33,7 +34,8 @@ def with_shared_subtrees(problem: Problem) -> Problem:
         return seen[expr]
 
     links, conditions = (
-        tuple(map_children(each, shared) for each in part) for part in (problem.links, problem.conditions)
+        tuple(map_children(each, lambda side: shared(unnested(side, problem.arrays))) for each in part)
+        for part in (problem.links, problem.conditions)
     )
     return Problem(links, conditions, problem.kinds)
 

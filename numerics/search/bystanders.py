@@ -15,7 +15,6 @@ import numpy as np
 
 from numerics.search.admissible import admissible_certificates
 from numerics.search.court import Court
-from theory.language.functions import SCALAR
 from theory.language.problem import DIM, Kind, Point, Problem, Value
 from theory.language.tree import Relation, as_expr, names_in, tied_to
 
@@ -24,11 +23,9 @@ _PLAIN = tuple(map(as_expr, (1, Fraction(1, 2), 2, 0)))
 
 def without_bystanders(problem: Problem) -> tuple[Problem, Point]:
     """The problem in the other variables, and values for these. Those with no admissible value to hand stay in it."""
-    # Arrays are tied to each other by their size.
-    arrays = {name for name, kind in problem.kinds.items() if kind.shape != SCALAR or name == DIM}
     if not (claimed := names_in(problem.links)):
         return problem, {}
-    settled = tied_to(claimed | arrays, problem.conditions)
+    settled = tied_to(claimed | problem.arrays | {DIM}, problem.conditions)  # arrays are tied by their size
     values: dict[str, Value] = {}
     for name in problem.kinds:
         if name not in settled:

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from numerics.evidence import Certificate
-from numerics.search.atlas import Atlas, allowed_dims, binders_in, point_cost, with_shared_subtrees
+from numerics.search.atlas import Atlas, allowed_dims, as_read_in_floats, binders_in, point_cost
 from numerics.search.batches import Batch
 from numerics.search.coordinates import draw
 from numerics.search.court import CLEAR, Court
@@ -38,9 +38,9 @@ class Hunt:
     """Each round has a court and a budget of its own. The charts, the count and the closest calls carry over."""
 
     def __init__(self, problem: Problem, rng: np.random.Generator) -> None:
-        self.problem, self.rng = with_shared_subtrees(problem), rng
-        self.dims = allowed_dims(problem)
-        self.binders = binders_in(problem)
+        self.problem, self.rng = as_read_in_floats(problem), rng
+        self.dims = allowed_dims(self.problem)
+        self.binders = binders_in(self.problem)
         self.costly = bool(self.binders) or not problem.is_scalar
         self.closest: list[Mark] = []
         self._fingerprints = [np.zeros(0, np.uint64)]

@@ -71,6 +71,10 @@ class Problem:
         return Problem(self.links, self.conditions, dict(sorted(merged.items())))
 
     @property
+    def arrays(self) -> frozenset[str]:
+        return frozenset(name for name, kind in self.kinds.items() if kind.shape != SCALAR)
+
+    @property
     def is_scalar(self) -> bool:
         return all(kind.shape == SCALAR for kind in self.kinds.values())
 

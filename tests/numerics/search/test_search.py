@@ -146,6 +146,11 @@ def test_variables_that_do_not_bear_on_the_claim_get_a_value_and_add_no_instance
     assert (impossible.trouble, impossible.tightest, impossible.instances) == (None, None, 0)
 
 
+def test_a_triple_sum_whose_term_ignores_the_inner_indices_is_searched():
+    claim = "sum(sum(sum(2/t^4, u, 1, t), s, 1, t), t, 1, n) <= 3"
+    assert int(as_text(searched(claim, "n: integer, n >= 1").trouble)["n"]) >= 7
+
+
 def test_hints_are_certified_first_and_not_trusted():
     right, wrong = ({"x": parse_expression(text)} for text in ("123456/7", "-1"))
     assert searched("x <= 1", "x > 0", hints=[wrong, right]).trouble.point == right
