@@ -4,6 +4,7 @@ import faulthandler
 import gc
 import os
 import pickle
+import signal
 import sys
 import traceback
 import warnings
@@ -12,7 +13,7 @@ from importlib import import_module
 from pkgutil import resolve_name
 from queue import SimpleQueue
 from threading import Thread
-from typing import Any
+from typing import Any, BinaryIO
 
 from theory.errors import InputError
 
@@ -21,15 +22,19 @@ _GRACE_SECONDS = 5
 
 
 def serve() -> None:
-    results = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # what a model prints must not mix with the results
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Windows, Ctrl-C reaches us as well as the parent that stops us
+    orders, results = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    # What a model reads or prints must not mix with these. And on Windows a library that looks at standard input as it
+    # loads would wait for ever behind our read of it.
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
 
     def send(message: object) -> None:
         results.write(pickle.dumps(message))
         results.flush()
 
     jobs: SimpleQueue[tuple[bytes, float, list[str]]] = SimpleQueue()
-    Thread(target=_listen, args=(jobs,), daemon=True).start()
+    Thread(target=_listen, args=(orders, jobs), daemon=True).start()
     _prepare()
     send(True)
     with open(os.devnull, "w") as nowhere:
@@ -55,10 +60,10 @@ def _prepare() -> None:
     gc.freeze()
 
 
-def _listen(jobs: SimpleQueue[Any]) -> None:
+def _listen(orders: BinaryIO, jobs: SimpleQueue[Any]) -> None:
     try:
         while True:
-            jobs.put(pickle.load(sys.stdin.buffer))
+            jobs.put(pickle.load(orders))
     finally:
         os._exit(0)  # the parent has closed the pipe, or died
 

@@ -21,7 +21,7 @@ def test_a_step_that_hangs_or_crashes_costs_only_itself(tmp_path):
         Step("hangs", "y <= 1", on=on(lambda *_: time.sleep(600))),
         Step("dies", "y <= 1", on=on(lambda *_: os._exit(9))),
         Step("raises", "y <= 1", on=on(lambda *_: 1 / 0)),
-        Step("prints", "y <= 1", on=on(lambda *_: print("noise") or {"y": 0.5})),
+        Step("prints", "y <= 1", on=on(lambda *_: print("noise") or {"y": len(sys.stdin.read())})),
     ]
     result = run_audit(Audit("", steps), jobs=1, timeout=5, baseline=tmp_path / "b.json", update_baseline=True)
     assert [step.verdict for step in result.steps] == ["undecided", "undecided", "undecided", "tested"]
