@@ -9,18 +9,18 @@ n^(-c/(c + 1))
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice, product
 from typing import Any
 
 from numerics.certify import certify
 from numerics.log_scale import constant_value, has_log_reading
 from numerics.rate_check import Landscape, check_regime
-from proofs_check.orders.points import simple_point
 from proofs_check.orders.setting import decider, defining_equations
 from proofs_check.prover import contradiction
 from theory.errors import InputError
 from theory.language.problem import Kind, Kinds, Problem, point_as_text
 from theory.language.shapes import shape_of
-from theory.language.tree import ONE, Apply, Binder, Expr, Name, Relation, names_in, relate, substitute, walk
+from theory.language.tree import ONE, Apply, Binder, Expr, Name, Relation, as_expr, names_in, relate, substitute, walk
 from theory.rates.answer import RateResult, Regime, Status
 from theory.rates.constraints import without_logarithms
 from theory.rates.leading import Asymptotics, NoLeadingTermError
@@ -28,6 +28,7 @@ from theory.rates.regimes import find_regimes
 from theory.rates.schedule import Question
 
 MOST_TUNED = 8
+_MULTIPLIERS = (ONE, as_expr(10) ** 9, as_expr(10) ** -9)
 
 
 def derive_rate(
@@ -119,8 +120,9 @@ def _unmet(question: Question, regime: Regime) -> Iterator[str]:
         with suppress(NoLeadingTermError, InputError):
             asymptotics.require(substitute(constraint, {**regime.example, **path}))
             involved.append(constraint)
-    needs = asymptotics.needs
-    if simple_point(needs, list(path), {}) is None and contradiction(Problem.of([], needs, {})):
+    needs = Problem.of([], asymptotics.needs, {})
+    trials = (dict(zip(path, values, strict=True)) for values in product(_MULTIPLIERS, repeat=len(path)))
+    if not any(certify(needs, trial).is_admissible for trial in islice(trials, 81)) and contradiction(needs):
         at = f" at {point_as_text(regime.example)}" if regime.example else ""
         yield (
             f"No multiple of this schedule meets {' and '.join(map(str, involved))} as written{at}: "

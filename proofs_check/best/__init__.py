@@ -24,7 +24,9 @@ def best_constant(problem: Problem, name: str, in_terms_of: Sequence[str] = (), 
     """One value for all the other variables, or a formula in those of `in_terms_of`."""
     _check(problem, name, in_terms_of)
     question = Question(problem, name, frozenset(in_terms_of), seed)
-    derived = next((found for sense in (1, -1) if (found := Derivation(question, sense).result())), None)
+    results = filter(None, (Derivation(question, sense).result() for sense in (1, -1)))
+    # At a value that the conditions never allow, the claim holds only because nothing is admissible.
+    derived = next((found for found in results if found.value is None or question.allows(found.value)), None)
     if derived and (derived.sharp or derived.status in ("exact", "not found") or question.fixed):
         return derived
     if not question.fixed:

@@ -183,8 +183,12 @@ class Derivation:
         sharp = all(reach.is_certain and self.failures.fails_just_short(reach) for reach in leaders)
         sharp = sharp and not (question.is_whole and self.failures.banded and question.fixed)
         lines = [line for reach in leaders if (line := self._described(reach, alone=len(leaders) == 1))]
-        if question.fixed and not sharp and (stray := question.out_of_range(value)):
-            lines.append(f"Nothing is shown where it is not an allowed value, as at {point_as_text(stray.point)}.")
+        if sharp and (limits := self._limits_taken(leaders)):
+            lines.append(f"Only values with {' and '.join(map(str, limits))} were considered.")
+        if stray := question.out_of_range(value):
+            what = "It is only a limit" if sharp else "Nothing is shown"
+            where = f" where it is not an allowed value, as at {point_as_text(stray.point)}."
+            lines.append(what + where if stray.point else f"{what}, as it is not an allowed value.")
         attained: bool | None = True if sharp and all(_is_attained(r, question.name) for r in leaders) else None
         if sharp and proved and not attained and not question.is_whole and self._is_never_tight(value, leaders[0]):
             attained = False
@@ -194,6 +198,14 @@ class Derivation:
         bounds = question.bounds(self.sense, value if sharp else None, value if proved else None)
         direction = DIRECTIONS[self.sense]
         return BestResult(question.name, direction, value, proved, sharp, attained, at, lines=tuple(lines), **bounds)
+
+    def _limits_taken(self, reaches: Sequence[Reach]) -> list[Relation]:
+        """What solving for the constant took for granted about it, such as C > 0 in 1/C <= x."""
+        name = self.question.name
+        taken = (
+            each for reach in reaches for move in reach.route.moves if move.name == name for each in move.restrictions
+        )
+        return [tidied(self.stand_ins.show(each)) for each in dict.fromkeys(taken) if name in each.names]
 
     def _is_never_tight(self, value: Expr, reach: Reach) -> bool:
         """Points at which both sides vanish whatever the constant is do not count."""
@@ -236,7 +248,8 @@ class Derivation:
         name = self.question.name
         if not self.failures.fails_along(reach, lambda _: self.sense * as_expr(10) ** 6):
             return None
-        line = f"No value works: the one that is needed is unbounded. {self._described(reach, alone=True)}"
+        which = f" with {' and '.join(map(str, limits))}" if (limits := self._limits_taken([reach])) else ""
+        line = f"No value{which} works: the one that is needed is unbounded. {self._described(reach, alone=True)}"
         return BestResult(name, DIRECTIONS[self.sense], lines=(line,))
 
 

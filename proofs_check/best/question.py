@@ -10,7 +10,8 @@ from numerics.certify import certify
 from numerics.evidence import Certificate, Outcome
 from numerics.floats import evaluate
 from numerics.search import search
-from proofs_check.prover import prove
+from proofs_check.orders.points import simple_point
+from proofs_check.prover import implies, prove
 from theory.language.problem import Kind, Point, Problem
 from theory.language.tree import Expr, Name, Relation, relate, substitute
 
@@ -50,12 +51,24 @@ class Question:
 
     def outside(self, relations: Sequence[Relation]) -> Certificate | None:
         """A point at which a relation is false or undefined, whatever the constant is."""
-        others = [each for each in self.problem.conditions if each.names <= self.fixed]
-        return self.trouble(Problem.of(relations, others, self.problem.kinds), 0.1)
+        conditions, kinds = self.problem.conditions, self.problem.kinds
+        own = [each for each in conditions if each.names <= self.fixed]
+        if (found := self.trouble(Problem.of(relations, own, kinds), 0.1)) is None:
+            return None
+        # The other conditions may rule the point out, as 0 < s <= L does L = 0.
+        others = [each for each in conditions if self.name not in each.names]
+        return None if all(implies(others, each, kinds) for each in relations) else found
 
     def out_of_range(self, value: Expr) -> Certificate | None:
         """A point at which the constant may not take this value."""
         return self.outside([substitute(each, {self.name: value}) for each in self.domain]) if self.domain else None
+
+    def allows(self, value: Expr) -> bool:
+        """Whether the constant may take this value anywhere."""
+        if not self.domain:
+            return True
+        own = [each for each in self.problem.conditions if each.names <= {self.name, *self.fixed}]
+        return simple_point([substitute(each, {self.name: value}) for each in own], (), self.problem.kinds) is not None
 
     def beyond(self, value: Expr, sense: int) -> Problem:
         """The claim at that value and at all on its safe side."""

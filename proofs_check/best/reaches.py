@@ -14,7 +14,7 @@ from proofs_check.orders.points import simple_point, simple_points
 from proofs_check.prover import new_attempt
 from theory.constants.stand_ins import StandIns
 from theory.language.problem import Kind, Point
-from theory.language.tree import ONE, ZERO, Expr, Name, Relation, as_expr, call, names_in, substitute
+from theory.language.tree import ONE, ZERO, Apply, Expr, Name, Relation, as_expr, call, names_in, substitute
 
 _SAMPLES = 12
 _NEAR = Fraction(1, 10**4)
@@ -36,11 +36,23 @@ class Reach:
         return self.base is not None and not self.when
 
 
+def _parts(link: Relation, name: str) -> list[Relation]:
+    """Links that together say the same, with the constant brought out of an abs, a max or a min."""
+    match link.ascending():
+        case Relation("<" | "<=" as op, Apply("abs", (inner,)), right) if name in inner.names:
+            return [*_parts(Relation(op, inner, right), name), *_parts(Relation(op, -inner, right), name)]
+        case Relation("<" | "<=" as op, Apply("max", args) as left, right) if name in left.names:
+            return [part for arg in args for part in _parts(Relation(op, arg, right), name)]
+        case Relation("<" | "<=" as op, left, Apply("min", args) as right) if name in right.names:
+            return [part for arg in args for part in _parts(Relation(op, left, arg), name)]
+    return [link]
+
+
 class Failures:
     def __init__(self, question: Question, sense: int) -> None:
         self.question, self.sense = question, sense
         problem, self.stand_ins = question.problem, StandIns()
-        self.links = [self.stand_ins.hide(link) for link in problem.links]
+        self.links = [part for link in problem.links for part in _parts(self.stand_ins.hide(link), question.name)]
         hidden = (self.stand_ins.hide(condition) for condition in problem.conditions)
         self.conditions = (*(c for c in hidden if self._is_scalar(c)), *self.stand_ins.facts())
         fixed = question.fixed | set(filter(self._is_known, self.stand_ins.meanings))

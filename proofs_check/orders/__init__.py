@@ -8,6 +8,7 @@ fails n^(-1/2) n^(1/2)
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from proofs_check.orders.bounding import Bounding, bound_ratio
 from proofs_check.orders.limits import Limits
@@ -51,7 +52,7 @@ def _decide(problem: Problem, n: str, constants: Sequence[str], *, exactly: bool
     if not bounding.shown and exactly and implies((*problem.conditions, setting.large), link, problem.kinds):
         bounding = Bounding(True, (f"{link} follows from the conditions",))
     if not bounding.shown and is_comparison and bounding.suspects:
-        bounding = _second_look(setting) or bounding
+        bounding = _second_look(setting, bounding)
     if not bounding.shown:
         if is_scalar and (found := find_path(setting, bounding.suspects)):
             return found
@@ -65,14 +66,15 @@ def _decide(problem: Problem, n: str, constants: Sequence[str], *, exactly: bool
     return OrderResult(OrderOutcome.UNKNOWN, ("No point that meets the conditions was found.",))
 
 
-def _second_look(setting: Setting) -> Bounding | None:
+def _second_look(setting: Setting, first: Bounding) -> Bounding:
     """With the order of each sum worked out, where at first it was an unknown; or by a limit."""
-    if has_binder(setting.link) and (opened := bound_ratio(setting, opening=True)).shown:
-        return opened
+    if has_binder(setting.link):
+        opened = bound_ratio(setting, opening=True)
+        return opened if opened.shown else replace(first, suspects=(*opened.suspects[:2], *first.suspects))
     if Limits(setting).holds():
         found = "right - left is positive" if setting.exactly else "left/right is bounded above"
         return Bounding(True, (f"By expanding both sides for large {setting.n}, {found}.",))
-    return None
+    return first
 
 
 def _with_explicit_constant(problem: Problem, link: Relation, setting: Setting) -> Relation | None:

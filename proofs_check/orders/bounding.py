@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from itertools import product
 
 from numerics.log_scale import constant_value, has_log_reading
@@ -127,19 +127,26 @@ class _Attempt:
         if len(zeros) > MOST_ZEROS:
             raise InputError(f"more than {MOST_ZEROS} variables may be zero")
         loose = frozenset(name for name in exponents & used if not self._is_constant(name))
-        region, feasible = Region(given, self.decide), False
+        comparison = Comparison(
+            left, right, setting.n, dict.fromkeys(variables, 1), constraints, loose, self.eventually, setting.exactly
+        )
+        with Region(given, self.decide) as region:
+            return self._compared(region, comparison, zeros)
+
+    def _compared(self, region: Region, positive: Comparison, zeros: Sequence[str]) -> Bounding:
+        """In every case of which variables are zero."""
+        feasible = False
         for pattern in product((1, 0), repeat=len(zeros)):
-            signs = dict.fromkeys(variables, 1) | dict(zip(zeros, pattern, strict=True))
-            comparison = Comparison(left, right, setting.n, signs, constraints, loose, self.eventually, setting.exactly)
-            patches = cover(region, lambda cell: examine(cell, comparison))  # noqa: B023
+            comparison = replace(positive, variables={**positive.variables, **dict(zip(zeros, pattern, strict=True))})
+            patches = cover(region, partial(examine, comparison=comparison))
             if failing := [patch for patch in patches if not patch.answer.bounded]:
-                return _unshown(region, failing, loose)
+                return _unshown(region, failing, comparison.loose)
             feasible = feasible or any(patch.answer.feasible for patch in patches)
             if all(pattern) and not self.nested:
                 self.lines += _explained(region, patches, comparison)
                 _check_numerically(region, patches, comparison)
         if not feasible:
-            return Bounding(False, (f"The conditions do not allow {setting.n} to be large.",), ())
+            return Bounding(False, (f"The conditions do not allow {positive.n} to be large.",), ())
         return Bounding(True, tuple(self.lines or ["The smaller side is never positive."]))
 
     def _eliminated(self, expr: Expr, kept: frozenset[str], spent: frozenset[str] = frozenset()) -> Expr:

@@ -119,9 +119,8 @@ def _suggested_powers(setting: Setting, values: Mapping[str, Expr], variables: S
     constraints = tuple(c for c in constraints if c.names.isdisjoint(still))
     signs = {name: int(name not in still) for name in variables}
     comparison = Comparison(link.left, link.right, setting.n, signs, constraints, frozenset(), setting.decide)
-    region = Region([], setting.decide)
     suggestions: list[dict[str, Expr]] = []
-    with suppress(InputError):
+    with suppress(InputError), Region([], setting.decide) as region:
         for patch in cover(region, lambda cell: list(worst_paths(cell, comparison))):
             for path in patch.answer:
                 powers = {name: written_out(form, setting.n, region.symbols.tree) for name, form in path.items()}

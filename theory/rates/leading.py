@@ -7,7 +7,7 @@ relations between those names, for the caller to certify.
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import reduce
 from typing import TypeAlias
@@ -102,6 +102,8 @@ class Asymptotics:
                 return self._exp(self.of(exponent * call("log", base)))
             case Apply("exp", (argument,)):
                 return self._exp(self.of(argument))
+            case Apply("log", (Apply("factorial", (size,)),)) if self.of(size).pace > STILL:
+                return replace(self.of(size * call("log", size)), exact=False)
             case Apply("log", (argument,)):
                 return self._log(argument)
             case Apply("log2", (argument,)):

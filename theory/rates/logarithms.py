@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from theory.rates.reader import Reader
 
 
-def logarithm(reader: Reader, expr: Expr, argument: Expr) -> Signed:
+def logarithm(reader: Reader, expr: Expr, argument: Expr, *, inverted: bool = False) -> Signed:
     reader.waits = True
     match argument:
         case Apply("factorial" | "binomial"):
@@ -41,8 +41,8 @@ def logarithm(reader: Reader, expr: Expr, argument: Expr) -> Signed:
     if (growth := reader.settled(order)) is None:
         if (known := _beyond_powers(reader, order)) is not None:
             return known
-        if reader.cell.region.decide(relate(argument, "<", 1)):
-            return -1, logarithm(reader, call("log", ONE / argument), ONE / argument)[1]
+        if not inverted and reader.cell.region.decide(relate(argument, "<", 1)):
+            return -1, logarithm(reader, call("log", ONE / argument), ONE / argument, inverted=True)[1]
         return _linked(reader, expr, order, reader.logarithm_near_one(argument))
     for level, size in ((Level.POWER, LOG), (Level.LOG, LOGLOG)):
         if sign := reader.cell.sign(growth[level]):

@@ -16,8 +16,21 @@ from theory.constants.isolation import Decide
 from theory.errors import InputError
 from theory.language.tree import Expr, Name, Relation, as_expr
 from theory.rates.exponents import MOST_SYMBOLS, Exponent, Polynomial, Symbols
-from theory.rates.facts import Floors, facts_about
-from theory.rates.solving import ANY_SIGN, DIGITS, FIRST_TRIES, SIGNS, Root, Signs, TooHardError, atom, either, solve
+from theory.rates.facts import facts_about
+from theory.rates.floors import Floors
+from theory.rates.solving import (
+    ANY_SIGN,
+    DIGITS,
+    FIRST_TRIES,
+    SIGNS,
+    Root,
+    Signs,
+    TooHardError,
+    atom,
+    either,
+    new_tactic,
+    solve,
+)
 from theory.rationals import as_fraction
 
 Cube: TypeAlias = Mapping[int, Signs]  # the signs allowed to each numbered polynomial
@@ -64,13 +77,15 @@ class Sample:
 
 
 class Region:
+    """Use it in a `with`: its samples refer back to it, so Z3's memory would otherwise wait for the collector."""
+
     def __init__(self, conditions: Iterable[Relation], decide: Decide) -> None:
         self.symbols, self.decide = Symbols(), decide
         self.polynomials: list[Polynomial] = []
         self.samples: list[Sample] = []
         self._facts: list[_Fact] = []
         self._facts_on: dict[int, list[_Fact]] = {}  # by the position of a symbol that they mention
-        self._floors = Floors()
+        self._floors, self._tactic = Floors(), new_tactic()
         self._given: list[str] = []
         self._numbers: dict[str, int] = {}
         self._factors: dict[str, tuple[int, list[tuple[int, int]]]] = {}
@@ -87,6 +102,12 @@ class Region:
         for condition in conditions:
             self._learn(condition)
         self.describe_new_symbols()
+
+    def __enter__(self) -> Region:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        del self._tactic
 
     def describe_new_symbols(self) -> bool:
         """Take in what is known of the symbols made since the last call. True if there were any."""
@@ -217,7 +238,12 @@ class Region:
         """The point is moved off special values where there is room."""
         others = ({index: ANY_SIGN - signs for index, signs in other.items()} for other in outside)
         clauses = [*self._given, *self._atoms_of(cube), *(either(self._atoms_of(other)) for other in others)]
-        if (found := solve(len(self.symbols.formulas), clauses, tries)) is None:
+        try:
+            found = solve(self._tactic, len(self.symbols.formulas), clauses, range(1))
+        except TooHardError:
+            is_absurd = not outside and self._is_absurd(cube)
+            found = None if is_absurd else solve(self._tactic, len(self.symbols.formulas), clauses, range(1, tries))
+        if found is None:
             return None
         near, sample = found[0], Sample(self, *found)
         rounded = near if sample.is_rational else [fmpq((value * 1024).floor(), 1024) for value in near]
@@ -225,6 +251,13 @@ class Region:
         sample = nudged if _lies(nudged, cube, outside) and self._admits(nudged) else sample
         self.samples.append(sample)
         return sample
+
+    def _is_absurd(self, cube: Cube) -> bool:
+        if sum(self.polynomials[index].total_degree() > 2 for index in cube) < 2:
+            return False
+        stated = [*((self.polynomials[index], signs) for index, signs in sorted(cube.items()))]
+        stated += [fact[0] for fact in self._facts if len(fact) == 1]
+        return any(self._floors.contradict(stated, extra_degree) for extra_degree in (1, 2, 3))
 
     def scatter(self, count: int) -> None:
         """Add samples by a random walk. A sample answers in microseconds what can take Z3 a second."""

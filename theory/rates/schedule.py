@@ -48,8 +48,7 @@ class Optimum:
     against_expected: int = 0  # the sign of the rate over the expected one
 
 
-def optimise(cell: Cell, question: Question, earlier: Sequence[Optimum], *, steep: bool = False) -> Optimum:
-    """Where several schedules are best it prefers an earlier cell's, so that the two cells can be merged."""
+def optimise(cell: Cell, question: Question, *, steep: bool = False) -> Optimum:
     reader = Reader(cell, question.n, dict.fromkeys(question.tune, 1))
     bound = reader.positive(question.bound)
     _refuse_rival_exponentials(reader, bound)
@@ -68,20 +67,16 @@ def optimise(cell: Cell, question: Question, earlier: Sequence[Optimum], *, stee
     rate = leaves[0].solution.value
     if not leaves[0].case.inexact and not cell.sign(rate[Level.TOWERING]) and cell.sign(rate[Level.VAST]) < 0:
         return Optimum(Status.NO_MINIMISER, against_expected=-1)
-    known = {
-        name: [other.schedule[name] for other in earlier if other.rate == rate and name in other.ranges]
-        for name in question.tune
-    }
     found = (
         (leaf, schedule)
         for leaf in leaves
         if _is_plain(cell, rate) and not leaf.case.inexact
-        if (schedule := plain_schedule(leaf, question.tune, known)) is not None
+        if (schedule := plain_schedule(leaf, question.tune)) is not None
         if _stays_within_powers(reader, leaf, {**schedule, RATE: rate})
     )
     if (winner := next(found, None)) is None:
         if not steep and _exponentials(reader):
-            return optimise(cell, question, earlier, steep=True)
+            return optimise(cell, question, steep=True)
         raise _beyond_powers(cell, question, leaves)
     leaf, schedule = winner
     rate = _plain_part(rate)
@@ -186,7 +181,7 @@ def _span(cell: Cell, leaves: Sequence[Leaf], name: str, asked: bool) -> tuple[b
     return not cell.compare(high - low), (low, high)
 
 
-def plain_schedule(leaf: Leaf, tune: Sequence[str], preferred: Mapping[str, Sequence[Form]]) -> dict[str, Form] | None:
+def plain_schedule(leaf: Leaf, tune: Sequence[str]) -> dict[str, Form] | None:
     """A best schedule made of powers of n and log n alone, fixing one variable at a time."""
     solution, cell = leaf.solution, leaf.solution.cell
     schedule = {name: solution.point[name] for name in tune if name in solution.names and solution.pins(name)}
@@ -194,7 +189,7 @@ def plain_schedule(leaf: Leaf, tune: Sequence[str], preferred: Mapping[str, Sequ
         low, high = _extent(cell, [row.at(schedule) for row in _optimal_rows(solution)], Form.of(name))
         ends = [high, low] if cell.peek(high) <= 0 else [low, high]
         inside = [(low + high) * _HALF, low + POWER, high - POWER]
-        for candidate in (*preferred[name], BOUNDED, *ends, *map(_plain_part, inside)):
+        for candidate in (BOUNDED, *ends, *map(_plain_part, inside)):
             if candidate == _plain_part(candidate) and _keep_between(cell, low, candidate, high):
                 schedule[name] = candidate
                 break

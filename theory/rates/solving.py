@@ -1,8 +1,4 @@
-"""Z3 on the signs of polynomials.
-
-Each question has a context of its own, so that no earlier one changes its answer. A context also holds 17 MB, which
-the next one reuses if it is let go at once.
-"""
+"""Z3 on the signs of polynomials. Questions go as text, which is far quicker than building terms from Python."""
 
 from __future__ import annotations
 
@@ -16,7 +12,8 @@ from flint import fmpq
 
 from theory.errors import InputError
 from theory.rates.exponents import Polynomial
-from theory.z3_reading import BACKSTOP_MILLISECONDS, NONLINEAR_OPTIONS, NONLINEAR_STEPS
+from theory.rationals import as_fraction
+from theory.z3_reading import BACKSTOP_MILLISECONDS, NONLINEAR_OPTIONS, NONLINEAR_STEPS, numeral
 
 Signs: TypeAlias = frozenset[int]
 
@@ -28,7 +25,8 @@ OPERATORS = {signs: op for op, signs in SIGNS.items()}
 ANY_SIGN: Signs = frozenset({-1, 0, 1})
 FIRST_TRIES = 6  # with the least allowance
 DIGITS = 120
-_WORK = 40_000
+_SHUFFLED = {"shuffle_vars": True, "reorder": False}
+_WORK, _LINEAR_WORK = 40_000, 400_000
 
 
 class TooHardError(InputError):
@@ -62,12 +60,17 @@ def either(atoms: Iterable[str]) -> str:
     return f"(or false {' '.join(atoms)})"
 
 
-def solve(size: int, clauses: Sequence[str], tries: int) -> tuple[list[fmpq], Root | None] | None:
+def new_tactic() -> z3.Tactic:
+    """It has a context of its own, which holds 17 MB until the tactic is let go."""
+    return z3.With(z3.Then(*NONLINEAR_STEPS, ctx=z3.Context()), **NONLINEAR_OPTIONS)
+
+
+def solve(tactic: z3.Tactic, size: int, clauses: Sequence[str], turns: range) -> tuple[list[fmpq], Root | None] | None:
     """Values for `size` symbols that meet the clauses, or None if there are none. Beside a root they are only near."""
     script = _script(size, clauses)
     # The cost of nlsat depends wildly on the order of the variables, so each try is short and has another order.
-    for turn in range(tries):
-        answer, solver = _try(script, turn)
+    for turn in turns:
+        answer, solver = _try(tactic, script, turn)
         if answer == z3.unsat:
             return None
         if answer == z3.sat:
@@ -75,19 +78,26 @@ def solve(size: int, clauses: Sequence[str], tries: int) -> tuple[list[fmpq], Ro
             found = [model.eval(z3.Real(f"x{index}", model.ctx), True) for index in range(size)]
             near = [fmpq((v if z3.is_rational_value(v) else v.approx(DIGITS)).as_string()) for v in found]
             return near, None if all(map(z3.is_rational_value, found)) else Root(model, size)
-        del solver
     raise TooHardError("the exponents split the parameters in too intricate a way; fix one of the parameters")
 
 
-def _try(script: str, turn: int) -> tuple[z3.CheckSatResult, z3.Solver]:
+def has_linear_solution(size: int, clauses: Sequence[str]) -> bool:
+    """True only when one is found."""
+    solver = z3.SimpleSolver(z3.Context())
+    solver.set(rlimit=_LINEAR_WORK)
+    solver.from_string(_script(size, clauses))
+    return bool(solver.check() == z3.sat)
+
+
+def _try(tactic: z3.Tactic, script: str, turn: int) -> tuple[z3.CheckSatResult, z3.Solver]:
     """Z3 does not count all of its work, so a clock stands behind the limit.
 
     A try that the clock stopped while the machine was busy with something else is made again with more time, so that
     the regimes do not depend on the load.
     """
     patience = 2 ** (turn // FIRST_TRIES)
-    order = {"shuffle_vars": True, "reorder": False, "seed": turn} if turn else {}
-    tactic = z3.With(z3.Then(*NONLINEAR_STEPS, ctx=z3.Context()), **NONLINEAR_OPTIONS, **order)
+    if turn:
+        tactic = z3.With(z3.Then(*NONLINEAR_STEPS, ctx=tactic.ctx), **NONLINEAR_OPTIONS, **_SHUFFLED, seed=turn)
     allowed = milliseconds = BACKSTOP_MILLISECONDS * patience
     while True:
         solver = tactic.solver()
@@ -106,6 +116,5 @@ def _script(size: int, clauses: Iterable[str]) -> str:
 
 
 def _product(coefficient: fmpq, powers: Sequence[int]) -> str:
-    scale = f"(/ {abs(coefficient.numerator)}.0 {coefficient.denominator}.0)"
     factors = "".join(f" x{index}" * int(power) for index, power in enumerate(powers) if power)
-    return f"(* {scale if coefficient > 0 else f'(- {scale})'}{factors})"
+    return f"(* {numeral(as_fraction(coefficient))}{factors})"

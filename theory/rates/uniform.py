@@ -174,5 +174,5 @@ def worst_paths(cell: Cell, comparison: Comparison) -> Iterator[Mapping[str, For
     for floor in (POWER, Form.of(Level.LOG)):
         leaves: list[Leaf] = least(cell, [objective, [Case((-floor - VALUE,))], *programme.choices])
         for leaf in leaves[:3]:
-            if (path := plain_schedule(leaf, names, dict.fromkeys(names, ()))) is not None:
+            if (path := plain_schedule(leaf, names)) is not None:
                 yield path

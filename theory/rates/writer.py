@@ -8,6 +8,7 @@ from theory.language.tree import ONE, Apply, Expr, Name, Relation, call, substit
 from theory.rates.answer import End, Size
 from theory.rates.cells import Cell
 from theory.rates.exponents import Exponent
+from theory.rates.groups import Blend
 from theory.rates.growth import Form, Level, written_out
 from theory.rates.partition import conditions
 from theory.rates.region import Cube, Region
@@ -39,6 +40,14 @@ class Writer:
     def size(self, form: Form) -> Size:
         form = self.simplified(form)
         return Size(self.tree(-form[Level.POWER]), self.tree(form[Level.LOG]), written_out(form, self.n, self.tree))
+
+    def blended(self, blend: Blend) -> Size:
+        sizes = list(dict.fromkeys(map(self.size, blend.forms)))
+        if len(sizes) == 1:
+            return sizes[0]
+        exponent = call("min" if blend.largest else "max", *(size.exponent for size in sizes))
+        formula = call("max" if blend.largest else "min", *(size.formula for size in sizes))
+        return Size(exponent, sizes[0].log_power, formula)
 
     def end(self, form: Form) -> End | None:
         """None where it would need log log n."""
