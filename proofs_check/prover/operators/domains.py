@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from proofs_check.prover.goal import Proof
 from proofs_check.prover.operators.relations import invertible
-from proofs_check.prover.operators.setting import EVIDENT, Setting
+from proofs_check.prover.operators.setting import EVIDENT, Setting, whole
 from proofs_check.prover.prover import every
 from theory.language.problem import DIM
-from theory.language.tree import INFINITY, Apply, Expr, Name, Node, Relation, call, relate
+from theory.language.tree import INFINITY, Apply, Expr, Name, Node, Relation, relate
 
 
 def has_needs(node: Node) -> bool:
@@ -31,18 +31,14 @@ def needs_met(setting: Setting, node: Apply | Relation) -> Proof | None:
         case "/" | "norm":
             return setting.holds(relate(last, "!=" if node.op == "/" else ">", 0))
         case "index":
-            needs = [_whole(last), relate(1, "<=", last), relate(last, "<=", Name(DIM))]
+            needs = [whole(last), relate(1, "<=", last), relate(last, "<=", Name(DIM))]
             return EVIDENT if every(map(setting.holds, needs)) else None
     return EVIDENT if all(map(setting.is_symmetric, operands)) else None
 
 
 def _power(setting: Setting, base: Expr, exponent: Expr) -> Proof | None:
     number = setting.ratio(exponent).number
-    is_whole = number.denominator == 1 if number is not None else setting.ask(_whole(exponent)) is not None
+    is_whole = number.denominator == 1 if number is not None else setting.ask(whole(exponent)) is not None
     if setting.has_sign(exponent, ">="):
         return EVIDENT if is_whole else setting.holds(relate(base, ">=", 0))
     return invertible(setting, base) if is_whole else setting.holds(relate(base, ">", 0))
-
-
-def _whole(scalar: Expr) -> Relation:
-    return relate(call("floor", scalar), "==", scalar)

@@ -25,7 +25,7 @@ from proofs_check.prover.operators.forms import (
     terms_in,
 )
 from proofs_check.prover.operators.rules import RULES, Rule
-from proofs_check.prover.operators.setting import EVIDENT, Setting
+from proofs_check.prover.operators.setting import EVIDENT, Setting, whole
 from proofs_check.prover.operators.steps import Step, pulls
 from proofs_check.prover.operators.structure import above_zero, evidently_positive
 from proofs_check.prover.prover import every
@@ -103,7 +103,7 @@ def _conditions(setting: Setting, rule: Rule, binding: Binding) -> list[Proof] |
         if kind is Kind.SYMMETRIC:
             return EVIDENT if setting.is_symmetric(value) else None
         if kind is Kind.INTEGER:
-            return setting.ask(Relation("==", call("floor", value), value))
+            return setting.ask(whole(value))
         if kind not in (Kind.PSD, Kind.PD):
             return EVIDENT
         if setting.orders:

@@ -54,6 +54,7 @@ class Setting(Reading):
         self.signs: dict[Relation, None] = {}  # true relations between scalars, offered wherever their terms occur
         self._taken = set(goal.kinds) | names_in([goal.relation, *goal.conditions])
         self._definitions: dict[str, Expr] = {}
+        self.sums: dict[Expr, Binder] = {}  # the sum of vectors or matrices that each new name stands for
         # Reading the other conditions may already need a sign.
         self._scalar_conditions = [relate(Name(DIM), ">=", 1)]
         self._scalar_conditions += [each for each in goal.conditions if not self.operands(each)]
@@ -141,6 +142,9 @@ class Setting(Reading):
             from proofs_check.prover.series.operator_sums import kind_of_sum
 
             self.kinds[name] = kind_of_sum(tree, self._goal, self.prover)
+            index = self.fresh(tree.variable)
+            body = substitute(tree.body, {tree.variable: index})
+            self.sums[Name(name)] = Binder("sum", body, index.name, tree.lower, tree.upper)
         return cast("Tree", Name(name))
 
     def _without_definitions(self, conditions: tuple[Relation, ...]) -> list[Relation]:
@@ -195,6 +199,10 @@ def remembered(
 def _side_condition(setting: Setting, relation: Relation, depth: int) -> Proof | None:
     """`depth` is here to keep a failure deep down from being taken for one higher up."""
     return setting._decide(setting, relation)
+
+
+def whole(scalar: Expr) -> Relation:
+    return relate(call("floor", scalar), "==", scalar)
 
 
 def by_rule(rule: str, statement: object, *parts: Proof) -> Proof:

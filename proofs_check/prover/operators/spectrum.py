@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 
 from proofs_check.prover.goal import Proof
@@ -14,7 +14,7 @@ from proofs_check.prover.operators.words import difference, scaled
 from proofs_check.prover.prover import Level, every
 from theory.language.functions import MATRIX, SCALAR
 from theory.language.problem import DIM, Kind
-from theory.language.tree import ONE, ZERO, Apply, Expr, Name, Node, Number, Relation, call, relate
+from theory.language.tree import ONE, ZERO, Apply, Binder, Expr, Name, Node, Number, Relation, call, relate
 
 SPECTRAL_THEOREM = "spectral theorem"
 
@@ -32,11 +32,16 @@ class Eigenvalue:
 def common_operator(setting: Setting, *matrices: Expr) -> Expr | None:
     """A symmetric operator of which all the matrices are functions."""
     names, bases = operators_in(setting, *matrices)
-    for operator in dict.fromkeys([*names * (len(names) == 1), *bases]):
-        if not all(name.name in operator.names for name in names):
+    within = dict.fromkeys(Name(each) for name in names for each in setting.operands(setting.sums.get(name, name)))
+    for operator in dict.fromkeys([*list(within) * (len(within) == 1), *names * (len(names) == 1), *bases]):
+        if not all(name.name in operator.names or name in setting.sums for name in names):
             continue
         trial = Eigenvalue(operator, Name(DIM))
-        if every(value_at(setting, matrix, trial) for matrix in matrices) and setting.is_symmetric(operator):
+        if (
+            setting.shape(operator) == MATRIX
+            and every(value_at(setting, matrix, trial) for matrix in matrices)
+            and setting.is_symmetric(operator)
+        ):
             return operator
     return None
 
@@ -63,6 +68,9 @@ def value_at(setting: Setting, matrix: Expr, eigenvalue: Eigenvalue) -> Expr | N
             return affine
         if len(setting.factors(matrix)[1]) > 1:
             return _by_runs(setting, matrix, eigenvalue)
+    elif (total := setting.sums.get(matrix)) is not None and setting.operands(total) == [eigenvalue.operator.name]:
+        term = value_at(setting, setting.tidy(total.body), eigenvalue)
+        return term and replace(total, body=term)
     if not isinstance(matrix, Apply) or matrix.op == "outer":
         return None
     match matrix.op, every(value_at(setting, arg, eigenvalue) for arg in matrix.args):
@@ -76,6 +84,8 @@ def value_at(setting: Setting, matrix: Expr, eigenvalue: Eigenvalue) -> Expr | N
             return _raised(base, exponent)
         case "*", [left, Apply("/", (above, below))] if above == ONE:
             return left / below
+        case "*", [Binder() as total, other] | [other, Binder() as total] if total.variable not in other.names:
+            return replace(total, body=times(other, total.body))  # where it may cancel a closed form's denominator
         case "*", [left, right]:
             return times(left, right)
         case op, values:

@@ -11,11 +11,12 @@ from __future__ import annotations
 from proofs_check.prover.goal import Goal, Proof
 from proofs_check.prover.prover import Prover
 from proofs_check.prover.series.convergence import has_value
+from proofs_check.prover.series.operator_sums import sum_of_norms
 from proofs_check.prover.series.relations import decide
 from proofs_check.prover.series.spans import Context, Span, is_endless
 from theory.language.functions import SCALAR
 from theory.language.shapes import shape_of
-from theory.language.tree import Binder, Node
+from theory.language.tree import Binder, Node, call
 
 MOST_WORK = 2000
 
@@ -37,7 +38,12 @@ def prove_defined(node: Node, goal: Goal, prover: Prover) -> Proof | None:
             return None
         from proofs_check.prover.operators import prove_convergent
 
-        return Proof("definedness") if span.is_finite else prove_convergent(node, goal, prover)
+        if span.is_finite:
+            return Proof("definedness")
+        if proof := prove_convergent(node, goal, prover):
+            return proof
+        is_absolute = has_value(Span.of(sum_of_norms(context, call("norm", node)), context))
+        return Proof("definedness", (f"{node} converges in norm",)) if is_absolute else None
     if not has_value(span) and (node.names or not _is_enclosed(node, prover)):
         return None
     return Proof("definedness", () if span.is_sum and span.is_finite else (f"{node} converges",))

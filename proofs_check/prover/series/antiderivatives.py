@@ -33,6 +33,9 @@ def antiderivative(span: Span, depth: int = MOST_PARTS) -> Expr | None:
 
 def antidifference(span: Span) -> Expr | None:
     """F with F(k + 1) - F(k) equal to the term: a part of the term, or the term times one of its factors."""
+    constant, found = features(span)
+    if found.keys() == {"q"}:  # the table needs q != 1, but a factor 1 - q may cancel here
+        return times(span.context.simplified(constant / (found["q"] - 1)), found["q"] ** span.variable)
     terms, factors = terms_of(span, span.body), separated(span, span.body)[1]
     guesses = [
         *terms[: 3 * (len(terms) > 1)],

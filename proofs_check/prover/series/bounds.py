@@ -17,12 +17,19 @@ from theory.language.problem import DIM
 from theory.language.tree import INFINITY, MIRRORED, ONE, ZERO, Apply, Expr, Name, Number, call, relate, walk
 
 HALF = Fraction(1, 2)
+_NORMS = ("norm", "hsnorm")
 HEADS = (0, 1, 2, 4)  # how many first terms are kept as they are
 
 
 def bounds_on(span: Span, above: bool) -> Iterator[Estimate]:
     """Each is a bound wherever it is defined."""
     yield from _by_enclosure(span, above)
+    if span.simpler:
+        yield Estimate(span.simpler.binder, ("normal form",))
+    # No other bound can read the norm of a product that moves with the variable.
+    has_norms = any(isinstance(base, Apply) and base.op in _NORMS for base, _ in separated(span, span.body)[1])
+    if above and has_norms:
+        yield from _by_larger_body(span)
     if above:
         yield from looked_up(span, "<=")
     if span.is_sum and Name(DIM) != span.upper:
@@ -30,7 +37,7 @@ def bounds_on(span: Span, above: bool) -> Iterator[Estimate]:
     if span.inside().proves(relate(span.body, ">=", 0), 30):
         yield from _by_range(span, above)
     yield from _by_extreme_term(span, above)
-    if above:
+    if above and not has_norms:
         yield from _by_larger_body(span)
 
 
@@ -116,7 +123,7 @@ def _by_extreme_term(span: Span, above: bool) -> Iterator[Estimate]:
 
 
 def _by_larger_body(span: Span) -> Iterator[Estimate]:
-    for body in _larger_bodies(span):
+    for body in larger_bodies(span):
         if span.inside().proves(relate(span.body, "<=", body)):
             yield Estimate(span.of_body(body).binder, ("termwise bound",))
     constant, factors = separated(span, span.body)
@@ -132,7 +139,7 @@ def _by_larger_body(span: Span) -> Iterator[Estimate]:
             yield Estimate(times(constant, mean), ("Jensen",))
 
 
-def _larger_bodies(span: Span) -> Iterator[Expr]:
+def larger_bodies(span: Span) -> Iterator[Expr]:
     """Guesses: one term of a denominator in place of all, a branch of a `min`, 1 for a wave, sizes for entries."""
     if span.is_sum and (lowered := with_linear_exponents(span)) != span.body:
         yield lowered
@@ -148,5 +155,5 @@ def _larger_bodies(span: Span) -> Iterator[Expr]:
             )
         elif isinstance(base, Apply) and base.op == "index" and power == ONE:
             yield replaced(span.body, {base: call("abs", base)})
-        elif isinstance(base, Apply) and base.op in ("norm", "hsnorm") and len(base.args) == 1:
+        elif isinstance(base, Apply) and base.op in _NORMS and len(base.args) == 1:
             yield from (replaced(span.body, {base: each}) for each in larger_norms(span, base))

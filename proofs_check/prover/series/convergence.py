@@ -5,15 +5,16 @@ from __future__ import annotations
 from dataclasses import replace
 
 from proofs_check.prover import opaque
+from proofs_check.prover.series.bounds import larger_bodies
 from proofs_check.prover.series.continuity import is_continuous
 from proofs_check.prover.series.factors import (
     MINUS_ONE,
     Factor,
     factors_of,
+    features,
     multiplied,
     powers_in,
     terms_of,
-    with_linear_exponents,
 )
 from proofs_check.prover.series.operator_sums import with_constants_named
 from proofs_check.prover.series.spans import Context, Span, is_endless
@@ -28,7 +29,7 @@ def has_value(span: Span) -> bool:
     """For limits that are defined."""
     if span.is_sum:
         return span.inside().defines(span.body) and (
-            span.is_finite or _converges_at(span, True) or bool(value_of(span)) or _is_below_geometric(span)
+            span.is_finite or _converges_at(span, True) or bool(value_of(span)) or _is_dominated(span)
         )
     if span.is_in_order:
         return _is_integrable(span)
@@ -41,11 +42,11 @@ def has_value(span: Span) -> bool:
     )
 
 
-def _is_below_geometric(span: Span) -> bool:
-    if (larger := with_linear_exponents(span)) == span.body:
-        return False
-    return _converges_at(span.of_body(larger), True) and bool(
-        span.inside().proves(relate(call("abs", span.body), "<=", larger))
+def _is_dominated(span: Span) -> bool:
+    """The comparison test."""
+    return any(
+        _converges_at(span.of_body(larger), True) and span.inside().proves(relate(call("abs", span.body), "<=", larger))
+        for larger in larger_bodies(span)
     )
 
 
@@ -66,8 +67,10 @@ def _converges_at(span: Span, upper: bool) -> bool:
     """Each end is moved to infinity, where absolute convergence is a matter of decay."""
     end, x = span.upper if upper else span.lower, span.variable
     if is_endless(end):
-        return _decays(span, span.body if upper else span.at(-x))
-    return _decays(span, span.at(end - 1 / x if upper else end + 1 / x) / x**2)
+        term = span.body if upper else span.at(-x)
+    else:
+        term = span.at(end - 1 / x if upper else end + 1 / x) / x**2
+    return _decays(span, term) or (span.simpler is not None and _converges_at(span.simpler, upper))
 
 
 def _decays(span: Span, term: Expr) -> bool:
@@ -94,8 +97,19 @@ def _decays(span: Span, term: Expr) -> bool:
             weights.insert(0, x ** far.simplified((1 - order) / 2))
         if any((found := limit(size * weight)) is not None and not is_endless(found) for weight in weights):
             return True
+    if _is_stretched_exponential(span.of_body(size), far):
+        return True
     terms = terms_of(span, term)
     return len(terms) > 1 and all(_decays(span, each) for each in terms)
+
+
+def _is_stretched_exponential(span: Span, far: Context) -> bool:
+    """exp(-a*x^p) outruns every power of x, however small a and p are."""
+    (constant, found), x = features(span), span.variable
+    if not {"a", "p"} <= found.keys() <= {"a", "p", "s"} or any(map(span.varies, (constant, *found.values()))):
+        return False
+    model = constant * x ** found.get("s", ZERO) * call("exp", -found["a"] * x ** found["p"])
+    return all(span.context.shows(found[name], ">", 0) for name in "ap") and far.shows(span.body, "==", model)
 
 
 def _exact_factors(span: Span, term: Expr) -> list[Factor]:

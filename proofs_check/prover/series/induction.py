@@ -8,7 +8,7 @@ from proofs_check.prover.goal import Proof
 from proofs_check.prover.linear_form import negative, plus, sum_of
 from proofs_check.prover.series.continuity import slope, value_at_end
 from proofs_check.prover.series.factors import powers_in
-from proofs_check.prover.series.spans import Span, weak
+from proofs_check.prover.series.spans import Span, by_rule, weak
 from theory.language.tree import ONE, ZERO, Expr, relate, substitute
 
 STEP_WORK = 500
@@ -50,7 +50,7 @@ def _differentiation(span: Span, op: str, moving: Expr, upper: bool) -> Proof | 
     needs = relate(span.body, op if is_proper else weak(op), change if upper else -change)
     start = relate(0, weak(op) if is_proper else op, anchor)
     if (base := span.context.proves(start)) and (step := span.inside().proves(needs, STEP_WORK)):
-        return _joined(
+        return by_rule(
             "differentiation in a limit", f"{needs} inside the range, and {start} at its other end", base, step
         )
     return None
@@ -78,7 +78,7 @@ def _induction(span: Span, op: str, moving: Expr, upper: bool) -> Proof | None:
                     span.moved(span.lower, shorter), "<=", span.upper
                 ) and not span.context.proves(short):
                     return None
-            return _joined("induction", f"{start}, and {needs} from then on", base, step)
+            return by_rule("induction", f"{start}, and {needs} from then on", base, step)
     return None
 
 
@@ -89,9 +89,5 @@ def _tail(span: Span, op: str, moving: Expr, upper: bool) -> Proof | None:
     needs = relate(span.body, weak(op) if span.is_finite else op, moving - span.at(span.variable + 1, moving))
     start = relate(0, op if span.is_finite else weak(op), anchor)
     if (base := span.context.proves(start)) and (step := span.inside().proves(needs, STEP_WORK)):
-        return _joined("telescoping", f"{needs} for every term, and {start} at the end", base, step)
+        return by_rule("telescoping", f"{needs} for every term, and {start} at the end", base, step)
     return None
-
-
-def _joined(rule: str, line: str, *parts: Proof) -> Proof:
-    return Proof.joining(rule, [f"{line}  [{rule}]"], parts, [rule])

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from itertools import islice
+from itertools import islice, product
 
 from proofs_check.prover.binders import binders_in, replaced
 from proofs_check.prover.linear_form import plus, sum_of, times
+from proofs_check.prover.prover import every
 from proofs_check.prover.series.factors import Factor, features, multiplied, raised, separated, terms_of
 from proofs_check.prover.series.spans import Context, Span, is_endless
 from theory.language.tree import ONE, ZERO, Apply, Binder, Expr, Name, Relation, Tree, relate
 
 BODY_WORK = 50
+MOST_PEELED = 3
 
 
 def through_another(span: Span, others: Mapping[Binder, Span]) -> Expr | None:
@@ -22,6 +24,37 @@ def through_another(span: Span, others: Mapping[Binder, Span]) -> Expr | None:
                 if (value := method(span, other, binder)) is not None:
                     return value
     return None
+
+
+def on_one_range(spans: Mapping[Binder, Span]) -> Iterator[dict[Expr, Expr]]:
+    """Values for sums in order whose limits differ by a few steps: each on the shortest range, and its other terms."""
+    if (
+        not all(span.is_sum for span in spans.values())
+        or len({(each.lower, each.upper) for each in spans.values()}) < 2
+    ):
+        return
+    seen = []
+    for model, choice in product(spans.values(), range(3)):
+        values = every(_on_range_of(span, model, choice) for span in spans.values())
+        if values and values not in seen:
+            seen.append(values)
+            yield dict(zip(spans, values, strict=True))
+
+
+def _on_range_of(span: Span, model: Span, choice: int) -> Expr | None:
+    """The index stays as it is, or is shifted so that the first terms meet, or the last ones."""
+    below = span.context.number(model.lower - span.lower)
+    if span.is_finite != model.is_finite or below is None:
+        return None
+    if (above := span.context.number(span.upper - model.upper) if span.is_finite else 0) is None:
+        return None
+    shift = (0, -below, above)[choice]
+    head, tail = below + shift, above - shift if span.is_finite else 0
+    if not (0 <= head <= MOST_PEELED and 0 <= tail <= MOST_PEELED):
+        return None
+    middle = span.of_body(span.at(span.moved(span.variable, shift))).between(model.lower, model.upper).binder
+    last = span.written_out(span.moved(span.upper, 1 - tail), int(tail))
+    return sum_of([*span.written_out(span.lower, int(head)), middle, *last])
 
 
 def nested_in(span: Span) -> dict[Binder, Span]:

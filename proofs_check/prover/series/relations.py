@@ -9,12 +9,11 @@ from itertools import islice
 from proofs_check.prover import opaque
 from proofs_check.prover.binders import binders_in, replaced
 from proofs_check.prover.goal import Proof
-from proofs_check.prover.linear_form import LinearForm, linear_form, negative, plus, times
+from proofs_check.prover.linear_form import LinearForm, linear_form, plus, times
 from proofs_check.prover.prover import Level, every
 from proofs_check.prover.series.bounds import bounds_on
 from proofs_check.prover.series.convexity import convexity_facts
 from proofs_check.prover.series.entries import with_norms_as_sums
-from proofs_check.prover.series.factors import TWO
 from proofs_check.prover.series.induction import by_moving_limit
 from proofs_check.prover.series.operator_sums import (
     absorbed,
@@ -23,30 +22,15 @@ from proofs_check.prover.series.operator_sums import (
     sum_of_norms,
     with_constants_named,
 )
-from proofs_check.prover.series.rearranging import multiplied_out, nested_in, signs_of, through_another
-from proofs_check.prover.series.spans import Context, Estimate, Span
-from proofs_check.prover.series.termwise import gap_in_binders, termwise
+from proofs_check.prover.series.rearranging import multiplied_out, nested_in, on_one_range, signs_of, through_another
+from proofs_check.prover.series.solving import by_parts, by_undoing, solved_for, without_rounding
+from proofs_check.prover.series.spans import Context, Estimate, Span, by_rule
+from proofs_check.prover.series.termwise import gap_in_binders, is_faithful, termwise
 from proofs_check.prover.series.values import value_by_sympy, value_of
-from proofs_check.prover.splitting import splittings
 from theory.language.functions import SCALAR
 from theory.language.problem import Problem
 from theory.language.shapes import shape_of
-from theory.language.tree import (
-    MIRRORED,
-    ONE,
-    ZERO,
-    Apply,
-    Binder,
-    Expr,
-    Name,
-    Number,
-    Relation,
-    call,
-    has_binder,
-    relate,
-    substitute,
-    walk,
-)
+from theory.language.tree import ZERO, Apply, Binder, Expr, Name, Relation, relate, substitute, walk
 
 MOST_BOUNDS = 10
 FIRST_WORK = 120
@@ -60,7 +44,7 @@ def decide(context: Context, relation: Relation) -> Proof | None:
         return _with_operator_sums(context, relation)
     if not opaque.is_between_scalars(relation, context.goal.kinds):
         return None
-    relation = _without_rounding(context, relation)
+    relation = without_rounding(context, relation)
     spans = {binder: Span.of(binder, context) for binder in binders_in(relation)}
     if not spans:
         return _from_conditions(context, relation)
@@ -77,9 +61,10 @@ def decide(context: Context, relation: Relation) -> Proof | None:
             # A closed form can be harder to bound than the integral, so it first gets a short turn.
             lambda: context.prover.within(FIRST_WORK, partial(_by_values, context, relation, spans, value_of)),
             lambda: termwise(context, with_norms_as_sums(context, relation)),
+            lambda: _by_aligning(context, relation, spans),
             lambda: _by_moving_limit(context, relation, form, spans),
             lambda: _by_convexity(context, with_norms_as_sums(context, relation)),
-            lambda: _by_undoing(context, relation),
+            lambda: by_undoing(context, relation),
             lambda: _by_bounds(context, relation, form, spans),
             lambda: _by_values(context, relation, spans, value_of),
             lambda: (
@@ -87,7 +72,7 @@ def decide(context: Context, relation: Relation) -> Proof | None:
                 if relation == context.goal.relation.ascending()
                 else None
             ),
-            lambda: _by_parts(context, relation),
+            lambda: by_parts(context, relation),
             lambda: _by_multiplying_out(context, with_norms_as_sums(context, relation)),
         ]
     )
@@ -95,16 +80,18 @@ def decide(context: Context, relation: Relation) -> Proof | None:
 
 def _with_operator_sums(context: Context, relation: Relation) -> Proof | None:
     if (inside := absorbed(context, relation)) != relation:
-        return _by_rule("linearity", inside, _holds(context, inside))
+        return by_rule("linearity", inside, context.holds(inside))
     if opaque.is_between_scalars(relation, context.goal.kinds):
-        return _by_triangle_inequality(context, relation) or _by_undoing(context, relation)
+        return _by_triangle_inequality(context, relation) or by_undoing(context, relation)
     form, spans = gap_in_binders(relation), {binder: Span.of(binder, context) for binder in binders_in(relation)}
-    # Any other weight may be a matrix, and a linear form forgets on which side that stands.
-    has_numbers = all(isinstance(weight, Number) for weight in form.weights.values())
-    if not has_numbers or not all(span.is_in_order for span in spans.values()):
+    if not is_faithful(context, relation, form) or not all(span.is_in_order for span in spans.values()):
         return None
     return context.prover.first(
-        [lambda: termwise(context, relation), lambda: _by_moving_limit(context, relation, form, spans)]
+        [
+            lambda: termwise(context, relation),
+            lambda: _by_aligning(context, relation, spans),
+            lambda: _by_moving_limit(context, relation, form, spans),
+        ]
     )
 
 
@@ -115,7 +102,7 @@ def _by_triangle_inequality(context: Context, relation: Relation) -> Proof | Non
             # The form is rebuilt, so that only the occurrences which the weight accounts for are replaced.
             parts = (times(each, bound if part == norm else part) for part, each in form.weights.items())
             larger = relate(0, relation.op, reduce(plus, parts, form.constant))
-            return _by_rule("triangle inequality", relate(norm, "<=", bound), _holds(context, larger))
+            return by_rule("triangle inequality", relate(norm, "<=", bound), context.holds(larger))
     return None
 
 
@@ -124,13 +111,10 @@ def _by_signs(context: Context, relation: Relation, spans: dict[Binder, Span]) -
     has_difference = any(isinstance(side, Apply) and side.op == "-" for side in relation.children)
     if ZERO not in relation.children or relation.op == "==" or has_difference:
         return None
-    signs = [sign for binder, span in spans.items() for sign in signs_of(span, binder)]
+    if not (signs := [sign for binder, span in spans.items() for sign in signs_of(span, binder)]):
+        return None
     view = opaque.scalar_view(context.goal.asking(relation, *signs))
-    return (
-        _by_rule("termwise bound", " and ".join(map(str, signs)), context.prover.holds(view, Level.QUICK))
-        if signs
-        else None
-    )
+    return by_rule("termwise bound", " and ".join(map(str, signs)), context.prover.holds(view, Level.QUICK))
 
 
 def _by_naming_constants(context: Context, relation: Relation) -> Proof | None:
@@ -142,7 +126,7 @@ def _by_naming_constants(context: Context, relation: Relation) -> Proof | None:
     if opaque.has_operators(plain := with_constants_named(relation, frozenset(), named), kinds):
         return None
     signs = [relate(name, op, 0) for name, term in named.items() for op in (">=", ">") if context.shows(term, op, 0)]
-    return _holds(context.assuming(*signs), plain)
+    return context.assuming(*signs).holds(plain)
 
 
 def _by_multiplying_out(context: Context, relation: Relation) -> Proof | None:
@@ -152,11 +136,7 @@ def _by_multiplying_out(context: Context, relation: Relation) -> Proof | None:
     expanded = multiplied_out(context, relation, context.fresh("i", relation))
     if expanded == relation or not context.defines(expanded):
         return None
-    return _by_rule("linearity", expanded, _holds(context, expanded))
-
-
-def _by_rule(rule: str, statement: object, proof: Proof | None) -> Proof | None:
-    return proof and Proof.joining(rule, [f"{statement}  [{rule}]"], [proof], [rule])
+    return by_rule("linearity", expanded, context.holds(expanded))
 
 
 def _from_conditions(context: Context, relation: Relation) -> Proof | None:
@@ -173,24 +153,10 @@ def _from_conditions(context: Context, relation: Relation) -> Proof | None:
             if (
                 chains
                 and opaque.is_between_scalars(condition, context.goal.kinds)
-                and (proof := _holds(context, substitute(relation, {name.name: value})))
+                and (proof := context.holds(substitute(relation, {name.name: value})))
             ):
                 return proof
     return None
-
-
-def _without_rounding(context: Context, relation: Relation) -> Relation:
-    """An integer is at most floor(x) just when it is at most x."""
-    left, right = relation.children
-    if relation.op == "<=" and isinstance(right, Apply) and right.op == "floor" and context.is_whole(left):
-        return relate(left, "<=", right.args[0])
-    if relation.op == "<=" and isinstance(left, Apply) and left.op == "ceil" and context.is_whole(right):
-        return relate(left.args[0], "<=", right)
-    return relation
-
-
-def _holds(context: Context, relation: Relation) -> Proof | None:
-    return context.prover.holds(context.goal.asking(relation))
 
 
 def _by_enclosure(context: Context, relation: Relation) -> bool | None:
@@ -204,14 +170,14 @@ def _by_enclosure(context: Context, relation: Relation) -> bool | None:
 def _by_order_of_limits(context: Context, relation: Relation, binder: Binder, span: Span) -> Proof | None:
     other = ZERO if span.is_sum else -span.between(span.upper, span.lower).binder
     if not span.is_finite:
-        return None if span.lower == span.upper else _holds(context, replaced(relation, {binder: other}))
+        return None if span.lower == span.upper else context.holds(replaced(relation, {binder: other}))
     ordered = relate(span.lower, "<=", span.upper + 1 if span.is_sum else span.upper)
     cases = [(ordered.negated(), replaced(relation, {binder: other}))]
     if not context.shows(ordered.left, ">", ordered.right):
         cases.append((ordered, relation))
     if not span.is_sum:
         cases[0] = relate(span.upper, "<=", span.lower), cases[0][1]
-    parts = every(_holds(context.assuming(condition), claim) for condition, claim in cases)
+    parts = every(context.assuming(condition).holds(claim) for condition, claim in cases)
     return None if parts is None else Proof.joining("cases", [f"by cases, whether or not {ordered}"], parts)
 
 
@@ -231,7 +197,7 @@ def _by_values(
     }
     if not values:
         return None
-    proof = _holds(context, replaced(relation, {binder: value.formula for binder, value in values.items()}))
+    proof = context.holds(replaced(relation, {binder: value.formula for binder, value in values.items()}))
     return _using([(relate(binder, "==", value.formula), value) for binder, value in values.items()], proof)
 
 
@@ -248,7 +214,7 @@ def _by_merging(context: Context, relation: Relation, spans: dict[Binder, Span])
                 merged = relate(0, relation.op, reduce(plus, kept, form.constant))
             fact = relate(binder, "==", value)
             signs = [sign for each in binders_in(value) if each in others for sign in signs_of(others[each], each)]
-            return _using([(fact, Estimate(value, ("linearity",)))], _holds(context.assuming(*signs), merged))
+            return _using([(fact, Estimate(value, ("linearity",)))], context.assuming(*signs).holds(merged))
     return None
 
 
@@ -263,20 +229,7 @@ def _by_convexity(context: Context, relation: Relation) -> Proof | None:
         signs = [sign for binder, span in spans.items() for sign in signs_of(span, binder)]
         view = opaque.scalar_view(context.goal.asking(relation, fact, *signs))
         if proof := context.prover.within(CONVEXITY_WORK, partial(context.prover.holds, view)):
-            return _by_rule(rule, fact, proof)
-    return None
-
-
-def _isolated(context: Context, op: str, form: LinearForm, binder: Binder) -> tuple[str, Expr] | None:
-    """The relation as `binder op bound`."""
-    weight = form.weights.get(binder)
-    rest = reduce(plus, (times(each, part) for part, each in form.weights.items() if part != binder), form.constant)
-    if weight is None or binder in (*binders_in(weight), *binders_in(rest)):
-        return None
-    if context.shows(weight, "<", 0):
-        return op, rest if negative(weight) == ONE else rest / negative(weight)
-    if context.shows(weight, ">", 0):
-        return MIRRORED[op], negative(rest) if weight == ONE else negative(rest) / weight
+            return by_rule(rule, fact, proof)
     return None
 
 
@@ -284,7 +237,7 @@ def _by_moving_limit(context: Context, relation: Relation, form: LinearForm, spa
     if len(spans) != 1 or relation.op == "!=":
         return None
     ((binder, span),) = spans.items()
-    isolated = _isolated(context, relation.op, form, binder)
+    isolated = solved_for(context, relation.op, form, binder)
     return by_moving_limit(span, *isolated) if isolated else None
 
 
@@ -293,7 +246,7 @@ def _by_bounds(context: Context, relation: Relation, form: LinearForm, spans: di
     if relation.op in ("==", "!=") or not spans:
         return None
     binder = min(spans, key=lambda each: each.op != "sum")
-    isolated = _isolated(context, relation.op, form, binder)
+    isolated = solved_for(context, relation.op, form, binder)
     above = isolated[0] in ("<", "<=") if isolated else binder in binders_in(relation.left)
 
     def attempt(estimate: Estimate) -> Proof | None:
@@ -301,12 +254,12 @@ def _by_bounds(context: Context, relation: Relation, form: LinearForm, spans: di
         if not context.defines(estimate.formula):
             return None
         if isolated:
-            return _using([(fact, estimate)], _holds(context, replaced(relation, {binder: estimate.formula})))
+            return _using([(fact, estimate)], context.holds(replaced(relation, {binder: estimate.formula})))
         # A name for it keeps the fact, and stops the goal from coming back to this same sum.
         name = context.fresh(binder.op, relation)
         value = _closed(context, estimate.formula)
         named = context.assuming(relate(name, fact.op, value), *signs_of(spans[binder], name))
-        return _using([(fact, estimate)], _holds(named, replaced(relation, {binder: name})))
+        return _using([(fact, estimate)], named.holds(replaced(relation, {binder: name})))
 
     for estimate in islice(bounds_on(spans[binder], above), MOST_BOUNDS):
         if proof := context.prover.within(context.prover.remaining / 3, partial(attempt, estimate)):
@@ -321,29 +274,9 @@ def _closed(context: Context, formula: Expr) -> Expr:
     )
 
 
-def _by_parts(context: Context, relation: Relation) -> Proof | None:
-    """A bound by a `min`, or on a `max` or an absolute value, is several bounds."""
-    for parts in splittings(relation) if relation.op != "==" else ():
-        if proofs := every(_holds(context, part) for part in parts):
-            return Proof.joining(proofs[0].method, [" and ".join(map(str, parts))], proofs)
+def _by_aligning(context: Context, relation: Relation, spans: dict[Binder, Span]) -> Proof | None:
+    for values in on_one_range(spans):
+        aligned = replaced(relation, values)
+        if proof := termwise(context, aligned):
+            return by_rule("shift of the index", aligned, proof)
     return None
-
-
-def _by_undoing(context: Context, relation: Relation) -> Proof | None:
-    """Take a logarithm, a root or a square off the one side that has sums."""
-    match relation if sum(map(has_binder, relation.children)) == 1 else None:
-        case Relation("<" | "<=" as op, Apply("log", (inner,)), bound) if has_binder(inner):
-            needs = [relate(inner, op, call("exp", bound))]
-        case Relation("<" | "<=" as op, bound, Apply("log", (inner,))) if has_binder(inner):
-            needs = [relate(call("exp", bound), op, inner)]
-        case Relation("<" | "<=" as op, Apply("sqrt", (inner,)), bound) if has_binder(inner):
-            needs = [relate(0, "<=", bound), relate(inner, op, bound**2)]
-        case Relation("<" | "<=" as op, bound, Apply("sqrt", (inner,))) if has_binder(inner):
-            needs = [relate(bound**2, op, inner)]
-        case Relation("<" | "<=" as op, Apply("^", (inner, exponent)), bound) if has_binder(inner) and exponent == TWO:
-            size = inner if isinstance(inner, Apply) and inner.op in ("norm", "hsnorm") else call("abs", inner)
-            needs = [relate(0, "<=", bound), relate(size, op, call("sqrt", bound))]
-        case _:
-            return None
-    proofs = every(_holds(context, need) for need in needs)
-    return Proof.joining(proofs[-1].method, [f"it is enough that {needs[-1]}"], proofs) if proofs else None

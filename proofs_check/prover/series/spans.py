@@ -8,7 +8,7 @@ from functools import cached_property
 
 from proofs_check.prover.goal import Goal, Proof
 from proofs_check.prover.linear_form import plus
-from proofs_check.prover.prover import Level, Prover
+from proofs_check.prover.prover import Level, Prover, every
 from theory.language.problem import Kind
 from theory.language.tree import (
     INFINITY,
@@ -55,6 +55,10 @@ class Context:
     def proves(self, relation: Relation, work: float = SIDE_WORK) -> Proof | None:
         """Defined and true, by any method."""
         return self.prover.within(work, lambda: self.prover.prove(self.goal.asking(relation)))
+
+    def holds(self, relation: Relation) -> Proof | None:
+        """True wherever its sides are defined, by any method."""
+        return self.prover.holds(self.goal.asking(relation))
 
     def defines(self, node: Node, level: Level = Level.FULL) -> bool:
         return self.prover.within(2 * SIDE_WORK, lambda: self.prover.defined(node, self.goal), level) is not None
@@ -132,6 +136,12 @@ class Span:
             return self.lower != INFINITY and self.upper != -INFINITY
         return self.context.shows(self.lower, "<=", self.upper + 1 if self.is_sum else self.upper)
 
+    @cached_property
+    def simpler(self) -> Span | None:
+        """The same with its body in normal form, if that is much shorter. The body must be defined on the range."""
+        body = self.inside().simplified(self.body)
+        return self.of_body(body) if 3 * body.size <= 2 * self.body.size else None
+
     def varies(self, expr: Expr) -> bool:
         return self.variable.name in expr.names
 
@@ -156,6 +166,12 @@ class Span:
 
     def written_out(self, first: Expr, count: int) -> list[Expr]:
         return [self.at(self.moved(first, step)) for step in range(count)]
+
+
+def by_rule(rule: str, statement: object, *parts: Proof | None) -> Proof | None:
+    """One step of a proof, if each of the parts beneath it has been found."""
+    found = every(parts)
+    return None if found is None else Proof.joining(rule, [f"{statement}  [{rule}]"], found, [rule])
 
 
 def weak(op: str) -> str:

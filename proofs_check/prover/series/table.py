@@ -16,12 +16,13 @@ from fractions import Fraction
 from functools import cached_property, reduce
 
 from proofs_check.prover import opaque
+from proofs_check.prover.binders import replaced
 from proofs_check.prover.linear_form import negative, plus, times
 from proofs_check.prover.series.factors import OTHER, features
 from proofs_check.prover.series.spans import Estimate, Span, is_endless
 from theory.language.parser import parse_problem
 from theory.language.problem import Kind, Problem
-from theory.language.tree import ONE, ZERO, Apply, Binder, Expr, Relation, substitute
+from theory.language.tree import ONE, ZERO, Apply, Binder, Expr, Relation, map_children, substitute, walk
 
 LONGEST_HEAD = 6
 
@@ -239,7 +240,10 @@ def _by_form(span: Span, form: Form, constant: Expr, found: Mapping[str, Expr]) 
     head = span.written_out(span.lower, int(-skipped)) + [
         negative(each) for each in model.written_out(lower, int(skipped))
     ]
-    return reduce(plus, head, times(constant, substitute(claim.right, values)))
+    value = substitute(claim.right, values)
+    gammas = (part for part in walk(value) if isinstance(part, Apply) and part.op == "Gamma")
+    value = replaced(value, {part: map_children(part, context.simplified) for part in gammas})
+    return reduce(plus, head, times(constant, value))
 
 
 def _has_same_powers(model: Span, found: Mapping[str, Expr]) -> bool:

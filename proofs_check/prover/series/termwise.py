@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from functools import reduce
 
+from proofs_check.prover import opaque
 from proofs_check.prover.goal import Proof
 from proofs_check.prover.linear_form import LinearForm, linear_form, plus, times
-from proofs_check.prover.series.spans import Context, Span, weak
-from theory.language.tree import ZERO, Binder, Relation, relate
+from proofs_check.prover.series.spans import Context, Span, by_rule, weak
+from theory.language.tree import ZERO, Binder, Number, Relation, relate
 
 
 def gap_in_binders(relation: Relation) -> LinearForm:
@@ -15,10 +16,18 @@ def gap_in_binders(relation: Relation) -> LinearForm:
     return linear_form(relation.right - relation.left, lambda part: isinstance(part, Binder))
 
 
+def is_faithful(context: Context, relation: Relation, form: LinearForm) -> bool:
+    """Between matrices a weight other than a number may be a matrix, and a linear form forgets on which side it was."""
+    has_numbers = all(isinstance(weight, Number) for weight in form.weights.values())
+    return has_numbers or opaque.is_between_scalars(relation, context.goal.kinds)
+
+
 def termwise(context: Context, relation: Relation) -> Proof | None:
     form = gap_in_binders(relation)
     binders = [part for part in form.weights if isinstance(part, Binder)]
     if relation.op == "!=" or len({(each.op, each.lower, each.upper) for each in binders}) != 1:
+        return None
+    if not is_faithful(context, relation, form):
         return None
     variable = context.fresh(binders[0].variable, relation)
     spans = [Span.of(each, context) for each in binders]
@@ -37,7 +46,5 @@ def termwise(context: Context, relation: Relation) -> Proof | None:
         options += [relate(0, relation.op, gap + form.constant / span.length)] if empty else []
     for need in options:
         if proof := span.inside().proves(need, 300):
-            return Proof.joining(
-                "termwise", [f"{need} throughout the range  [termwise bound]"], [proof], ["termwise bound"]
-            )
+            return by_rule("termwise bound", f"{need} throughout the range", proof)
     return None

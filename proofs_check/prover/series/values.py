@@ -18,6 +18,7 @@ from proofs_check.prover.series.table import looked_up
 from theory.language.tree import INFINITY, ZERO, Apply, Expr, call, relate, walk
 
 MOST_WRITTEN_OUT = 8
+CHECK_WORK = 60
 
 
 def value_of(span: Span) -> Estimate | None:
@@ -54,7 +55,7 @@ def by_primitive(span: Span, primitive: Expr | None) -> Estimate | None:
     if primitive is None:
         return None
     change = span.at(span.variable + 1, primitive) - primitive if span.is_sum else slope(span, primitive)
-    if change is None or not span.inside().proves(relate(change, "==", span.body), 40):
+    if change is None or not span.inside().proves(relate(change, "==", span.body), CHECK_WORK):
         return None
     if not span.is_sum:
         first, last = (value_at_end(span, primitive, upper) for upper in (False, True))
@@ -69,6 +70,8 @@ def by_primitive(span: Span, primitive: Expr | None) -> Estimate | None:
 def _pieces(span: Span) -> Iterator[list[Span]]:
     """Ways to write it as a total of simpler ones."""
     x = span.variable
+    if span.simpler:
+        yield [span.simpler]
     if len(terms := terms_of(span, span.body)) > 1:
         yield [span.of_body(term) for term in terms]
     if span.is_sum:

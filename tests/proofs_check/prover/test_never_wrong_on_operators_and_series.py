@@ -21,6 +21,14 @@ def test_a_false_or_undefined_claim_is_never_proved(case):
     assert prove(parse_problem(case["claim"], case["given"]), EFFORT) is None
 
 
+NEAR_MISSES = [case for case in load("applied_operators_and_series") if case["truth"] != "true"]
+
+
+@pytest.mark.parametrize("case", NEAR_MISSES, ids=lambda case: case["id"])
+def test_a_textbook_claim_with_one_slip_is_never_proved(case):
+    assert prove(parse_problem(case["claim"], case["given"]), 2 * EFFORT) is None
+
+
 NEUMANN = "norm(sqrt(2*A)*sqrt(2*A)*inv(1 - B)) <= {}*norm(A)"
 NESTED = "sum(integral(exp(x^2), x, {}, 0)/k^3, k, 1, n) + sum(1/k^3, k, 1, n) >= 0"
 

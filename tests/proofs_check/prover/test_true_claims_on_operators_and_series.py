@@ -13,6 +13,7 @@ TRUE = [
     *true_cases("fresh_operators")[1::4],
     *true_cases("series"),
     *true_cases("fresh_series")[2::6],
+    *true_cases("applied_operators_and_series")[1::10],
 ]
 
 

@@ -57,3 +57,30 @@ def test_norms_in_an_exponent_do_not_commute():
 
 def test_a_huge_expansion_is_given_up():
     assert proof_of("(A + B + C)^8 == (A + B - C)^8", "A, B, C: matrix") is None
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "rule"),
+    [
+        ("trace(A*(log(A) - log(B))) >= trace(A - B)", "A, B: pd", "Klein"),
+        ("log(det(A + B)/det(A)) <= trace(inv(A)*B)", "A: pd, B: psd", "Klein"),
+        ("P*transpose(H)*inv(H*P*transpose(H) + R)*H*P <= P", "P: psd, R: pd, H: matrix", "Schur complement"),
+        ("sum(A*(1 - A)^k, k, 0, n) <= 1", "A: psd, A <= 1, n: integer, n >= 0", "spectral theorem"),
+        ("norm(A*(1 - h*A)^n) <= 1/(e*h*n)", "A: psd, h > 0, h*norm(A) <= 1, n >= 1", "spectral theorem"),
+        ("sum(A^k, k, n, oo) == A^n*inv(1 - A)", "A: matrix, norm(A) < 1, n: integer, n >= 0", "Neumann series"),
+    ],
+)
+def test_a_proof_names_its_rule(claim, given, rule):
+    assert rule in proof_of(claim, given).lemmas
+
+
+@pytest.mark.parametrize(("word", "is_proved"), [("A*B*A", True), ("A*B*A*B", False)])
+def test_eigenvalues_are_paired_only_in_a_product_that_rotates_into_two_factors(word, is_proved):
+    assert (
+        proof_of(f"trace({word}) == trace({'*'.join(sorted(word.split('*')))})", "A, B: psd") is not None
+    ) == is_proved
+
+
+@pytest.mark.parametrize(("upper", "follows"), [("A < L", True), ("A <= L", False), ("B < L", False)])
+def test_scalars_on_either_side_of_one_matrix_are_in_order(upper, follows):
+    assert (proof_of("mu < L", "A, B: symmetric", "mu <= A", upper) is not None) == follows
