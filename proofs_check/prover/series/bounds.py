@@ -48,13 +48,14 @@ def _by_enclosure(span: Span, above: bool) -> Iterator[Estimate]:
         return
     if span.inside().shows(span.body, "==", times(constant, closed.body)):
         from numerics.certify import enclose
+        from numerics.rigorous.reals import unique_integer
 
         span.context.prover.spend(20)
         if (ball := enclose(closed.binder, {})) is not None and ball.is_finite() and abs(ball) < 10**100:
             # Rounded outwards to twelve places, so that the proof stays readable.
             scaled = (ball * 10**12).upper().ceil() if above else (ball * 10**12).lower().floor()
-            if (whole := scaled.unique_fmpz()) is not None:
-                yield Estimate(times(constant, Number(Fraction(int(whole), 10**12))), ("enclosure",))
+            if (whole := unique_integer(scaled)) is not None:
+                yield Estimate(times(constant, Number(Fraction(whole, 10**12))), ("enclosure",))
 
 
 def _by_integral(span: Span, above: bool) -> Iterator[Estimate]:
