@@ -116,6 +116,11 @@ def _sum(first: Signed, second: Signed) -> Signed:
     return sign, np.maximum(first[1], second[1]) + np.log1p(np.maximum(first[0] * second[0] * np.exp(-gap), -0.5))
 
 
+def _product(first: Signed, second: Signed) -> Signed:
+    is_lost = (np.minimum(first[1], second[1]) < -_CLIPPED) & (np.maximum(first[1], second[1]) > _CLIPPED)
+    return first[0] * second[0], np.where(is_lost, np.nan, first[1] + second[1])
+
+
 def _extreme(pick: Callable[[Any, Any], Any]) -> Callable[..., Signed]:
     def extreme(*parts: Signed) -> Signed:
         size = reduce(pick, (np.where(sign >= 0, size, np.nan) for sign, size in parts))
@@ -128,8 +133,8 @@ _OPERATIONS: dict[str, Callable[..., Signed]] = {
     "+": _sum,
     "-": lambda a, b: _sum(a, (-b[0], b[1])),
     "neg": lambda a: (-a[0], a[1]),
-    "*": lambda a, b: (a[0] * b[0], a[1] + b[1]),
-    "/": lambda a, b: (a[0] * b[0], a[1] - b[1]),
+    "*": _product,
+    "/": lambda a, b: _product(a, (b[0], -b[1])),
     "abs": lambda a: (np.abs(a[0]), a[1]),
     "min": _extreme(np.minimum),
     "max": _extreme(np.maximum),

@@ -145,9 +145,10 @@ def _checked(question: Question, conditions: Sequence[Relation], regime: Regime)
     parameters = {name: constant_value(point[name], {}) for name in ones}
     regime = replace(regime, example={name: point[name] for name in ones})
     regime = replace(regime, notes=(*regime.notes, *_unmet(question, regime)))
-    if not all(has_log_reading(each, parameters.keys()) for each in (question.bound, *question.constraints)):
+    limits = (*question.constraints, *(each for each in regime.assumed if each.names & {*question.tune}))
+    if not all(has_log_reading(each, parameters.keys()) for each in (question.bound, *limits)):
         return regime
-    landscape = Landscape(question.bound, question.constraints, question.tune, question.n, parameters)
+    landscape = Landscape(question.bound, limits, question.tune, question.n, parameters)
     return replace(regime, checked=check_regime(landscape, regime))
 
 

@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from numerics.certify import enclose
+from numerics.rigorous.reals import unique_integer
 from proofs_check.best.extremes import ENDS
 from proofs_check.best.question import DIRECTIONS, Question, approximate, scalars
 from proofs_check.best.reaches import Failures, Reach
@@ -271,5 +272,5 @@ def _is_whole(expr: Expr) -> bool:
 def _number(expr: Expr) -> Expr:
     """A whole number written out, where it is small enough to read."""
     ball = enclose(expr, {})
-    whole = None if ball is None else ball.unique_fmpz()
-    return as_expr(int(whole)) if whole is not None and abs(whole) < 10**18 else expr
+    whole = None if ball is None else unique_integer(ball)
+    return as_expr(whole) if whole is not None and abs(whole) < 10**18 else expr

@@ -20,6 +20,8 @@ def chain(factor):
 EXACT = [
     ("x*exp(-x) <= C", ["x > 0"], "C", "least", "1/e"),
     ("sin(x) >= C*x", ["0 <= x <= pi/2"], "C", "greatest", "2/pi"),
+    ("abs(1 - eta*s) <= 1", ["0 < s <= t", "eta > 0"], "eta t", "greatest", "2/t"),
+    ("max(r/n, sqrt(r/n)) <= t", ["r, n, t > 0"], "n r t", "least", "max(r/t, r/t^2)"),
     ("k*2^(-k) <= C", ["k: integer", "k >= 0"], "C", "least", "1/2"),
     ("lam*s^r/(s + lam) <= C*lam^r", ["s, lam > 0", "0 < r < 1"], "C r", "least", "r^r*(1 - r)^(1 - r)"),
     ("(x + t*(3*y + 4*z))^2 <= C*(x^2 + y^2 + z^2)", ["t > 0", "x, y, z >= 0"], "C t", "least", "1 + 25*t^2"),
@@ -161,3 +163,15 @@ def test_no_constant_works():
 def test_refusals(claim, name, others, message):
     with pytest.raises(InputError, match=message):
         best(claim, [], name, others)
+
+
+@pytest.mark.parametrize(
+    ("given", "in_terms_of"), [(["0 < x <= 3", "C < 2"], ""), (["0 < x <= a", "C < a"], "a"), (["x > 0", "C < 1"], "")]
+)
+def test_a_value_that_the_conditions_forbid_is_no_answer(given, in_terms_of):
+    assert best("x <= C", given, in_terms_of=in_terms_of).value is None
+
+
+def test_what_solving_took_for_granted_is_said():
+    assert "No value with C > 0 works" in best("1/C <= x", ["x > 0"]).as_text()  # C = -1 does
+    assert "Only values with C >= 0" in best("x <= C^2", ["0 < x < 4"]).as_text()

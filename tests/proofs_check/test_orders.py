@@ -1,7 +1,10 @@
 import pytest
 
 from numerics.certify import certify, enclose
+from proofs_check.judging.asymptotics import judge_eventually, judge_order
+from proofs_check.judging.claims import examine
 from proofs_check.orders import decide_eventually, decide_order
+from proofs_check.steps import Order
 from theory.errors import InputError
 from theory.language.parser import parse_expression, parse_problem
 from theory.language.tree import substitute
@@ -120,3 +123,68 @@ def test_a_name_that_is_not_a_constant_may_run_to_an_open_end(claim, given, path
 def test_exponentials_are_not_ranked_by_their_logarithmic_factors():
     step = parse_problem("n <= 1", ["exp(n)*log(n) >= exp(n^2)"])
     assert decide_order(step, "n", []).outcome != "fails"
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "constants"),
+    [
+        ("2^(a + 1/n) <= n^(a/(a + 1))", ["a > 0"], ""),  # an exponent that is no constant, under a varying power
+        ("n^(1/(n*a)) <= n^(a/(a + 1))", ["a > 0"], ""),
+        ("1 <= n^a + K", ["-1 <= K < 0", "0 < a < 1"], "K"),  # a difference with no minus sign in it
+        ("1/(1 + K*n^(-a)) <= 1", ["K == -1", "0 < a < 1"], "K"),
+        ("(-1)^n <= 1/n", ["n: integer"], ""),
+        ("K^n <= 1/n", ["K < 0", "n: integer"], "K"),
+        ("exp(x/x) <= 1", ["x >= 0"], ""),  # undefined, though the exponent cancels
+        ("exp(2*log(x)) <= 1", ["0 <= x <= 1"], ""),
+        ("exp(-sqrt(K*x)) <= 1", ["x > 0", "K < 0"], "K"),
+        ("log(1 - x) <= 1", ["x > 1"], ""),
+        ("sum(1/k^2, k, 0, n) <= 1", [], ""),
+        ("sum(1/(k*log(k)^2), k, 1, n) <= 1", [], ""),
+        ("1 <= sum(1/k, k, m, n)", ["1 <= m <= n"], ""),
+        ("sum(k^(-a), k, 1, n) <= 1", ["a > 1"], ""),
+    ],
+)
+def test_an_order_that_is_not_uniform_or_not_defined_never_holds(claim, given, constants):
+    assert decide_order(parse_problem(claim, given), "n", constants.split()).outcome != "holds"
+
+
+def test_an_edge_does_not_lose_what_its_condition_said():
+    """x == K^2 allows a negative K, which sqrt(x) <= K does not."""
+    step = parse_problem("n*x*(abs(K) - K) <= 1", ["sqrt(x) <= K", "x >= 0"])
+    assert decide_order(step, "n", ["K"]).outcome == "holds"
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "constants", "outcome"),
+    [
+        ("sum(k^(-2*a), k, m, oo) <= m^(1 - 2*a)", ["a > 1/2", "m >= 1"], "a", "holds"),
+        ("sum(k^(-2*a), k, n, oo) <= n^(-2*a)", ["a > 1/2"], "a", "fails"),
+        ("sum(k^a, k, 1, n) <= n^(a + 1)", ["a > -1"], "a", "holds"),
+        ("sum(k^a, k, 1, n) <= n^(a + 1)", ["a >= -1"], "a", "fails"),
+        ("sum(1/(1 + lam*k^b), k, 1, oo) <= lam^(-1/b)", ["b > 1", "lam > 0"], "b", "holds"),
+        ("integral(x^(-a), x, 1/n, 1) <= n^(a - 1)", ["a > 1"], "a", "holds"),
+        ("log(n!) <= n", ["n: integer"], "", "fails"),
+        ("(n + 1)^a - n^a <= n^(a - 1)", ["a > 0"], "a", "holds"),
+        ("sqrt(n + 1) - sqrt(n) <= 1/n", [], "", "fails"),
+        ("(1 - log(n)/(mu*n)*mu)^n <= 1/n", ["mu > 0"], "mu", "holds"),
+        ("3^n <= 2^n", [], "", "fails"),
+        ("exp(-n*t^2/(2*(1 + t/3))) <= 1/n", ["t == sqrt(log(n)/n)"], "", "fails"),
+        ("1/n <= a/n", ["a >= 0"], "a", "fails"),
+        ("log(2/d) <= log(1/d)", ["0 < d < 1"], "", "fails"),
+        ("1/k <= 1/n", ["k: integer", "k == floor(sqrt(n))"], "", "fails"),
+    ],
+)
+def test_sums_and_terms_that_cancel(claim, given, constants, outcome):
+    assert decide_order(parse_problem(claim, given), "n", constants.split()).outcome == outcome
+
+
+@pytest.mark.parametrize(("bound", "verdict"), [("K >= 1 - 1/n", "proved"), ("K >= 1/4 - 1/n", "refuted")])
+def test_a_large_n_can_mend_a_condition_on_a_constant(bound, verdict):
+    problem = parse_problem("K >= 1/2", [bound, "n >= 1"])
+    *_, last = judge_eventually(problem, Order("n", ("K",)), 0, examine(problem, 0))
+    assert last.verdict == verdict
+
+
+def test_contradictory_conditions_make_an_order_step_vacuous():
+    (judgement,) = judge_order(parse_problem("x*n <= 1", ["x > 1", "x < 0"]), Order("n"), 0)
+    assert judgement.verdict == "vacuous"

@@ -9,6 +9,7 @@ from hypothesis import given as drawing
 from hypothesis import settings
 from hypothesis import strategies as st
 
+import proofs_check
 from numerics.certify import certify
 from numerics.evidence import ReadingsDisagreeError
 from numerics.log_scale import constant_value
@@ -20,6 +21,9 @@ from theory.language.parser import parse_conditions, parse_expression
 from theory.language.problem import Problem
 from theory.language.tree import substitute
 from theory.rates.answer import Size
+from theory.rates.exponents import Symbols
+from theory.rates.floors import Floors
+from theory.rates.solving import SIGNS
 
 
 def rate(bound, tune, given=(), subject_to=(), expect=None, **ends):
@@ -304,3 +308,99 @@ def test_a_difference_that_cancels_at_the_optimum_is_refused():
 )
 def test_a_margin_that_the_rate_needs_is_listed(bound, tune, conditions, assumed):
     assert [str(each) for each in rate(bound, tune, conditions).assumptions] == [assumed]
+
+
+EFFECTIVE = "lam^c + sum(1/(1 + lam*k^b), k, 1, oo)/n"
+DECAYING = "(1 + sum((g/k^a)^2, k, 1, n))/sum(g/k^a, k, 1, n)"
+DUDLEY = "d + integral(x^(-p/2), x, d, 1)/sqrt(n)"
+CHAINING = "2^(-J) + sum(2^(j*(p/2 - 1)), j, 0, J)/sqrt(n)"
+
+
+@pytest.mark.parametrize(
+    ("bound", "tune", "given", "subject_to", "at", "answer"),
+    [
+        ("m/n + sum(k^(-2*a), k, m, oo)", "m", ["a > 1/2"], [], {"a": "2"}, "3/4 0"),
+        (EFFECTIVE, "lam", ["b > 1", "c > 0"], [], {"b": "2", "c": "2"}, "4/5 0"),
+        (DECAYING, "g", ["0 <= a <= 1"], [], {"a": "1/4"}, "1/2 0"),
+        (DECAYING, "g", ["0 <= a <= 1"], [], {"a": "1/2"}, "1/2 1/2"),
+        (DECAYING, "g", ["0 <= a <= 1"], [], {"a": "1"}, "0 -1"),
+        (DUDLEY, "d", ["p > 0"], [], {"p": "2"}, "1/2 1"),
+        (DUDLEY, "d", ["p > 0"], [], {"p": "3"}, "1/3 0"),
+        ("d + integral(sqrt(log(3/x))/x, x, d, 1)/sqrt(n)", "d", [], [], {}, "1/2 3/2"),
+        (CHAINING, "J", ["p > 0"], [], {"p": "2"}, "1/2 1"),
+        (CHAINING, "J", ["p > 0"], [], {"p": "3"}, "1/3 0"),
+        ("(1 - h)^n + h^2*sum((1 - h)^k, k, 0, n)", "h", [], ["h <= 1/2"], {}, "1 1"),
+        ("h + sum(sqrt(log(t)/t), t, 1, n)/(n*h)", "h", [], [], {}, "1/4 1/4"),
+        ("m/n + sum(1/(k + 1), k, 0, m)/m", "m", [], [], {}, "1/2 1/2"),
+        ("log(k!)/n + 1/k", "k", [], [], {}, "1/2 1/2"),
+        ("log(binomial(n, s))/n + 1/s^2", "s", [], [], {}, "2/3 2/3"),
+        ("q^a*n^(2/q)/n", "q", ["a > 0"], ["q >= 2"], {"a": "3"}, "1 3"),
+        ("2^log2(m)/n + 1/m", "m", [], ["m >= 2"], {}, "1/2 0"),
+        ("-log(1 - h) + 1/(n*h)", "h", [], ["h <= 1/2"], {}, "1/2 0"),
+        ("1/m + m/n", "m", [], ["log(m) <= log(n)/4"], {}, "1/4 0"),
+        ("1/m + m/n", "m", ["K > 0"], ["log2(m) <= K*log2(n) + 1"], {"K": "1/3"}, "1/3 0"),
+        ("s*log(p)/n + 1/s", "s", ["p == exp(n^a)", "0 < a < 1"], [], {"a": "1/2"}, "1/4 0"),
+        ("s*log(1 + 2*p)/n + 1/s", "s", ["p == exp(n^a)", "0 < a < 1"], [], {"a": "1/2"}, "1/4 0"),
+        ("2^(-k) + 2^k/n", "k", ["k: integer"], [], {}, "1/2 0"),
+    ],
+)
+def test_sums_counts_and_logarithms(bound, tune, given, subject_to, at, answer):
+    assert numbers(*answer.split()) == powers(holding(rate(bound, tune, given, subject_to).regimes, at).rate, at)
+
+
+@pytest.mark.parametrize(
+    ("bound", "tune", "given", "subject_to", "reason"),
+    [
+        ("m/n + sum(k^(-a), k, m, oo)", "m", ["a >= 1"], [], "can diverge"),
+        ("m/n + sum(sin(k)/k^2, k, m, oo)", "m", [], [], "its terms are not"),
+        ("1/k! + k/n", "k", [], [], r"log\(log\(n\)\)"),
+        ("n^(-k) + n^(k - 3)", "k", ["k: integer"], [], "how k is rounded"),
+        ("2^(-k^2) + 2^(k^2)/n", "k", ["k: integer"], [], "how k is rounded"),
+        ("s*log(exp(sqrt(n))/s)/n + 1/s", "s", [], ["s >= 1"], "beyond every power"),
+        ("t/n", "t", [], ["2^t >= exp(sqrt(n))", "t >= n^(1/4)"], "beyond every power"),
+        ("h + p/(n*h)", "h", ["p >= sqrt(n)"], [], "cannot hold for a fixed p"),
+        ("h + log(n*h)", "h", ["a > 0"], ["h <= n^(-a)"], r"it needs n\*h >= 2"),
+    ],
+)
+def test_what_exponents_cannot_settle_is_refused(bound, tune, given, subject_to, reason):
+    with pytest.raises(InputError, match=reason):
+        rate(bound, tune, given, subject_to)
+
+
+@pytest.mark.parametrize(("floor", "is_noted"), [("h >= 2/n", True), ("h >= 1/(2*n)", False)])
+def test_constraints_that_are_met_only_with_other_constants_are_noted(floor, is_noted):
+    (regime,) = rate("h + 1/(n*h)", "h", [], ["h <= 1/n", floor]).regimes
+    assert any("No multiple of this schedule" in note for note in regime.notes) == is_noted
+
+
+def test_one_rate_is_one_regime_though_the_free_choice_has_two_formulas():
+    result = rate("lam^min(2*r, 2) + n^(-a) + 1/(n*lam)", "lam", ["r > 0", "a > 0"])
+    (regime,) = [each for each in result.regimes if str(each.rate.formula) == "n^(-a)"]
+    for r in (Fraction(1, 2), Fraction(3)):
+        exponent = constant_value(regime.schedule["lam"].size.exponent, {"r": float(r), "a": 0.25})
+        assert min(2 * r, 2) * exponent >= 0.25 - 1e-12
+        assert 1 - exponent >= 0.25 - 1e-12
+
+
+@pytest.mark.parametrize(
+    ("conditions", "is_absurd"),
+    [
+        (["a*b > c^2", "c^2 > a + b", "a + b >= a*b"], True),
+        (["a*b >= c^2", "c^2 >= a + b", "a + b >= a*b"], False),  # a = b = c = 2
+        (["a > b^2", "b > a^2", "a*b >= 1"], True),
+        (["a > b^2", "b > a^2", "a*b >= 1/2"], False),
+        (["a*b == c", "a > c", "b > 1"], True),
+    ],
+)
+def test_multiples_of_conditions_show_only_what_is_absurd(conditions, is_absurd):
+    symbols, floors = Symbols(), Floors()
+    relations = parse_conditions(["a, b, c > 0", *conditions]).conditions
+    known = [(symbols.read(each.left - each.right).top, SIGNS[each.op]) for each in relations]
+    for polynomial, signs in known:
+        floors.learn(polynomial, signs)
+    assert floors.contradict(known, 2) == is_absurd
+
+
+def test_a_kind_may_stand_among_the_constraints():
+    (regime,) = proofs_check.derive_rate("k + 1/n", tune="k", subject_to="k: integer").regimes
+    assert [str(each) for each in regime.binding] == ["k >= 1"]

@@ -91,6 +91,7 @@ class Regime:
     multipliers: tuple[Relation, ...] = ()  # here a constant factor does matter
     notes: tuple[str, ...] = ()
     example: Mapping[str, Expr] = field(default_factory=dict)  # values of the parameters
+    assumed: tuple[Relation, ...] = ()  # what reading the bound takes for granted here
     checked: bool = False  # numerical minimisation at the example bears the regime out
 
     def as_json(self) -> dict[str, Any]:

@@ -89,4 +89,15 @@ def _regime(region: Region, question: Question, group: Group, cube: Cube) -> Reg
         if constraint.names & limited
     )
     rate = writer.size(optimum.rate)
-    return Regime(writer.when, optimum.status, rate, schedule, balance, binding, multipliers, notes, writer.example)
+    return Regime(
+        writer.when,
+        optimum.status,
+        rate,
+        schedule,
+        balance,
+        binding,
+        multipliers,
+        notes,
+        writer.example,
+        optimum.assumed,
+    )

@@ -59,6 +59,8 @@ def optimise(cell: Cell, question: Question, *, steep: bool = False) -> Optimum:
     impossible = any(orders is None for _, orders in limits)
     leaves = [] if impossible else least(cell, [objective_cases(bound), *choices, *side_cases(reader)])
     if not leaves:
+        if not impossible:
+            _refuse_impossible_reading(cell, question, reader)
         return Optimum(Status.INFEASIBLE, against_expected=1)
     _refuse_cancellation(leaves)
     if bound == VANISHING or leaves[0].solution.is_unbounded:
@@ -254,6 +256,15 @@ def _tight(
         return remainder.at(rest.point) == BOUNDED
 
     return tuple(dict.fromkeys(source for row, source in leaf.case.sources if is_tight(row)))
+
+
+def _refuse_impossible_reading(cell: Cell, question: Question, reader: Reader) -> None:
+    """Nothing is feasible. That is no fault of the constraints if they can be met without the bound's help."""
+    alone = Reader(cell, question.n, reader.variables)
+    choices = [constraint_cases(order) for each in question.constraints for order in alone.constraint(each) or ()]
+    if least(cell, [[Case((-VALUE,))], *choices, *side_cases(alone)]):
+        needs = _listed(each for each in reader.assumed if each not in alone.assumed) or "its terms to be positive"
+        raise UnreadableError(question.bound, f"it needs {needs}, which the constraints can rule out")
 
 
 def _refuse_cancellation(leaves: Sequence[Leaf]) -> None:
