@@ -116,12 +116,14 @@ def _cases_of_equality(hunt: Hunt) -> Findings:
 
 def _blind_spots(hunt: Hunt, batch: Batch, count: int) -> Findings:
     """Points at which floats cannot tell the sides apart, or have lost them, go to the certifier unjudged."""
-    shuffled = batch.wildness + 4 * hunt.rng.random(len(batch))
+    # Sides that meet at 0 are usually equal there, and it is beside 0 that rounding hides a difference.
+    zeros = sum(np.equal(value, 0) for value in batch.scalars.values())
+    shuffled = batch.wildness + 4 * hunt.rng.random(len(batch)) + 100 * zeros
     for index, (link, gap) in enumerate(zip(hunt.problem.links, batch.gaps, strict=True)):
         close = batch.touching[index]
         rows = _first_distinct(close, batch.wildness, count + 2) if link.op in STRICT else []
         if not hunt.costly or close.sum() > batch.admissible.sum() / 2:
-            rows += _first_distinct(close & ~batch.degenerate[index], shuffled, count)
+            rows += _first_distinct(close, shuffled + 1000 * batch.degenerate[index], count)
         if not hunt.costly:
             rows += _first_distinct(close & (gap.value < 0), batch.wildness, count)
         for row in rows:

@@ -57,6 +57,8 @@ def test_no_true_case_raises_trouble_or_doubt(case):
         ("x > 0", "1/x <= 1"),
         ("floor(n/m) <= (n - 1)/m", "n, m: integer, m >= 7, n >= 20*m"),
         ("exp(x) <= 1 + x + x^2/2", "0 <= x <= 1e-9"),
+        ("cos(x) <= 1 - x^2/2", "0 <= x <= 1e-6"),
+        ("log(1 + x) >= x", "0 <= x < 1e-20"),
         ("log(n)^1000 <= n", "n >= 10^400"),
         ("n! <= 1000^n", "n: integer, n >= 0"),
         ("sum(k^(-b), k, 1, oo) <= 1/(b - 1) + 0.999", "b > 1"),
