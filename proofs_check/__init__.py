@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     )
     from proofs_check.exhibits import Bounds, Experiment, SideBySide
     from proofs_check.models import Model
-    from proofs_check.steps import Audit, Best, Case, ForAll, Order, Rate, Repair, Step, Use
+    from proofs_check.steps import Audit, Best, Case, ForAll, Induction, Order, Rate, Repair, Step, Use
     from proofs_check.verdicts import Verdict
     from theory.errors import InputError
 
@@ -26,8 +26,8 @@ __version__ = "0.1.0"
 DEFAULT_TIMEOUT = 60.0
 
 __all__ = [
-    "Audit", "Best", "Bounds", "Case", "Experiment", "ForAll", "InputError", "Model", "Order", "Rate", "Repair",
-    "SideBySide", "Step", "Use", "Verdict",
+    "Audit", "Best", "Bounds", "Case", "Experiment", "ForAll", "Induction", "InputError", "Model", "Order", "Rate",
+    "Repair", "SideBySide", "Step", "Use", "Verdict",
     "check_claim", "derive_rate", "draft_audit", "run_audit", "run_audits", "write_report", "write_tables",
 ]  # fmt: skip
 

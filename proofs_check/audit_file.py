@@ -20,7 +20,24 @@ from theory.errors import InputError, Mistakes, suggestion
 FORMAT_VERSION = 1
 _PYTHON_ONLY = ("simulate", "outcomes", "instances", "steps", "exhibits")
 # In TOML, a key below [let] belongs to it. These keys are likely names of variables too, so there they are names.
-_ALSO_NAMES = frozenset({"id", "rate", "best", "order", "rule", "step", "bound", "n", "name", "exponent", "schedule"})
+_ALSO_NAMES = frozenset(
+    {
+        "id",
+        "rate",
+        "best",
+        "order",
+        "rule",
+        "step",
+        "bound",
+        "n",
+        "name",
+        "exponent",
+        "schedule",
+        "sample_size",
+        "credit",
+    }
+)
+_PROSE = ("title", "note", "credit", "assumed", "rule", "still_follows")
 # What is left of LaTeX in double quotes: "\theta" is a tab and `heta`, which would pass for a name.
 _SWALLOWED = re.compile(r"(\t(heta|au|imes|ilde|ext)|\n(u|abla|eq?)|\r(ho|ight)|\frac|\x08(eta|ar))(?![A-Za-z])")
 _UNUSABLE = object()
@@ -35,7 +52,7 @@ def read_audit_file(path: Path) -> Audit:
     if (version := table.pop("version", FORMAT_VERSION)) != FORMAT_VERSION:
         raise InputError(f"{path.name}: this release reads format version {FORMAT_VERSION}, not {version!r}")
     mistakes = Mistakes()
-    for value in _texts(table):
+    for value in _formulas(table):
         if (lost := _SWALLOWED.search(value)) and value not in text:
             command = json.dumps(lost[0])[1:-1]
             advice = "write formulas without backslashes, and LaTeX in single quotes"
@@ -62,12 +79,15 @@ def _not_toml(name: str, text: str, error: Exception) -> InputError:
     return InputError(f"{name}: this is not valid TOML: {error}; {hint}", line, column)
 
 
-def _texts(table: dict[str, Any]) -> Iterator[str]:
+def _formulas(table: dict[str, Any]) -> Iterator[str]:
     unvisited: list[object] = [table]
     while unvisited:
         if isinstance(value := unvisited.pop(), str):
             yield value
-        unvisited += value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+        elif isinstance(value, dict):
+            unvisited += (part for key, part in value.items() if key not in _PROSE)
+        elif isinstance(value, list):
+            unvisited += value
 
 
 def _step_place(entry: object, number: int) -> str:

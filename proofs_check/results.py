@@ -177,7 +177,7 @@ class StepResult(_Judged, _Shown):
     assumes: tuple[str, ...]  # of a theorem: the assumed steps beneath it, as printed or after repairs
     needs_samples: float | None = None  # set where it passes, but says nothing at a practical sample size
     newly_assumes: tuple[str, ...] = ()  # of a theorem: those that only the repairs assume
-    outdated_by: tuple[str, ...] = ()  # of an assumed step with no repair: steps that it uses, and that repairs change
+    outdated_by: tuple[str, ...] = ()  # steps that repairs change beneath an assumed step that does not answer for it
 
     @property
     def id(self) -> str:

@@ -60,6 +60,16 @@ class ForAll:
 
 
 @dataclass(frozen=True)
+class Induction:
+    """The claim holds for each integer `name` from `first` on: there by the premises in `base`, and at `name` + 1 by
+    the claim at `name` and the step's own premises."""
+
+    name: str
+    first: str
+    base: Premises = ()
+
+
+@dataclass(frozen=True)
 class Best:
     """Derive the best value of the constant `name`. The claim is judged at `printed`, or else at that value."""
 
@@ -101,6 +111,7 @@ class Repair:
     assumed: str | None = None
     note: str = ""
     for_all: ForAll | None = None
+    induction: Induction | None = None
 
 
 @dataclass(frozen=True)
@@ -128,6 +139,8 @@ class Step:
     note: str = ""
     credit: str = ""
     for_all: ForAll | None = None
+    induction: Induction | None = None
+    still_follows: str = ""  # why an assumed step stands although repairs change the steps that it uses
 
 
 @dataclass(frozen=True)
@@ -145,9 +158,15 @@ class Audit:
     exhibits: Sequence[Exhibit] = ()
 
 
+def range_of(step: Step) -> ForAll | None:
+    """The index of a union bound or of an induction, with its limits."""
+    return ForAll(step.induction.name, step.induction.first, "oo") if step.induction else step.for_all
+
+
 def given_of(step: Step) -> tuple[str, ...]:
     """A step's own conditions, with the range of its index."""
-    return (*listed(step.given), *(step.for_all.conditions if step.for_all else ()))
+    index = range_of(step)
+    return (*listed(step.given), *(index.conditions if index else ()))
 
 
 def listed(texts: Texts) -> tuple[str, ...]:

@@ -52,7 +52,7 @@ def with_support(
 def _outdated_by(step_id: str, printed: Mapping[str, Checked], repaired: Mapping[str, Checked]) -> tuple[str, ...]:
     """Nothing checks that an assumed step still follows once a step that it uses says something else."""
     step = repaired[step_id].plan.step
-    if not (step.assumed or step.rule) or printed[step_id].plan.step.repair is not None:
+    if not (step.assumed or step.rule) or step.still_follows or printed[step_id].plan.step.repair is not None:
         return ()
     return tuple(other for other in listed(step.uses) if not printed[other].plan.says_the_same(repaired[other].plan))
 

@@ -7,6 +7,7 @@ from proofs_check.planning.graph import premises_of
 from proofs_check.results import AuditResult, Checked, ClaimResult, StepResult
 from proofs_check.steps import listed
 from proofs_check.verdicts import Judgement
+from theory.language.parser import read_name
 from theory.language.printing import chain_to_text
 from theory.language.problem import Point, value_as_text
 
@@ -45,6 +46,7 @@ def _step(result: StepResult) -> dict[str, Any]:
         "failed_beneath": [*result.failed_beneath],
         "assumes": [*result.assumes],
         "outdated_by": [*result.outdated_by],
+        "still_follows": step.still_follows or None,
         "needs_samples": result.needs_samples,
         "after_repairs": result.after_repairs,
         "constant_after_repairs": result.repaired.best and result.repaired.best.as_json(),
@@ -72,7 +74,8 @@ def _checked(checked: Checked) -> dict[str, Any]:
         "uses": [*listed(step.uses)],
         "assumed": step.assumed or None,
         "rule": step.rule or None,
-        "for_all": step.for_all and step.for_all.name,
+        "for_all": step.for_all and read_name(step.for_all.name),
+        "induction": step.induction and read_name(step.induction.name),
         "fails_with": failure and str(failure),
         "union_bound": checked.plan.failure and str(checked.plan.failure),
         "best": checked.best and checked.best.as_json(),

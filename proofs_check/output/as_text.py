@@ -94,6 +94,7 @@ def _step(result: StepResult, details: bool, brief: bool = False) -> Iterator[st
         "fate": fate_in_words(result) if result.fate else "",
         "assumes": listing(result.assumes, 100),
         "caution": caution(result),
+        "it stands": step.still_follows,
         "note": step.note,
         "credit": step.credit,
     }
@@ -117,6 +118,8 @@ def _checked(checked: Checked, brief: bool) -> Iterator[Row]:
         yield "given", ", ".join(listed(step.given))
     if step.for_all:
         yield "for all", ", ".join(step.for_all.conditions or [step.for_all.name]) + ", at once"
+    if step.induction:
+        yield "by", f"induction on {step.induction.name}, from {step.induction.first}"
     if premises := premises_of(step):
         yield "from", listing(premises)
     if step.claim and not brief and (written_out := chain_to_text(checked.plan.statement.links)) != step.claim:

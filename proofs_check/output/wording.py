@@ -99,9 +99,12 @@ def impracticality(result: StepResult) -> str:
     return f"it holds, but applies only from about {result.needs_samples:.1e} samples" if result.needs_samples else ""
 
 
+def outdating(result: StepResult) -> str:
+    return f"check that it still follows, as repairs change {listing(result.outdated_by)}" if result.outdated_by else ""
+
+
 def caution(result: StepResult) -> str:
-    outdated = f"check that it still follows, as repairs change {listing(result.outdated_by)}"
-    return "; ".join(filter(None, [impracticality(result), outdated if result.outdated_by else ""]))
+    return "; ".join(filter(None, [impracticality(result), outdating(result)]))
 
 
 def tally(steps: Sequence[StepResult]) -> dict[str, int]:

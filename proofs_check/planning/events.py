@@ -10,9 +10,8 @@ from operator import add
 from typing import TypeAlias
 
 from proofs_check.planning.abbreviations import expand
-from proofs_check.planning.opaque import Opaque
 from proofs_check.planning.spelling import unspelled
-from proofs_check.planning.statement import Statement
+from proofs_check.planning.statement import Scope, Statement
 from theory.language.tree import Expr, Name, call, names_in
 
 
@@ -39,13 +38,12 @@ class Event:
     def all_names(self) -> frozenset[str]:
         return self.names | names_in([self.probability, *(value for _, value in self.copy)])
 
-    def in_instance(self, premise: Statement, values: Mapping[str, Expr], opaque: Opaque) -> Event:
+    def in_instance(self, premise: Statement, values: Mapping[str, Expr], scope: Scope) -> Event:
         """A premise may have eliminated a name of the event. Each instance then has its own copy of that quantity,
         unless `depends` says what it is a function of and only such parameters change."""
         if not values:
             return self
-        reintroduced = names_in(value for name, value in values.items() if name in self.all_names)
-        hidden = self.names - premise.subject
+        opaque, hidden = scope.opaque, self.names - premise.subject
         replaced = {*values} - self.names if hidden else set()
         if all(opaque.original(name) in opaque.depends for name in hidden):
             replaced -= opaque.arguments_of(opaque.depends)
@@ -55,8 +53,15 @@ class Event:
             tuple(expand(argument, values) for argument in self.arguments),
             expand(self.probability, values),
             tuple((name, copy[name]) for name in sorted(copy) if copy[name] != Name(name)),
-            self.uniform - reintroduced,
+            self.uniform - self._reintroduced(replaced, values, scope),
         )
+
+    def _reintroduced(self, replaced: set[str], values: Mapping[str, Expr], scope: Scope) -> set[str]:
+        """The names that something which was fixed in the event comes to vary with."""
+        behind, found = scope.opaque.behind, set[str]()
+        for name in behind(self.all_names) | replaced if self.uniform else ():
+            found |= behind((values.get(name) or scope.written_out(Name(name))).names) - behind([name])
+        return found
 
 
 Events: TypeAlias = tuple[Event, ...]

@@ -16,7 +16,7 @@ def repaired(step: Step) -> Step:
     repair = Repair(claim=step.repair) if isinstance(step.repair, str) else step.repair
     changes = {part.name: value for part in fields(repair) if (value := getattr(repair, part.name)) is not None}
     changes["let"] = {**step.let, **(repair.let or {})}
-    if repair.follows_from and repair.assumed is None:
+    if (repair.follows_from or repair.induction) and repair.assumed is None:
         changes |= {"assumed": "", "rule": ""}  # it derives what was assumed
     return replace(step, **changes, repair=None)
 
@@ -26,9 +26,14 @@ def as_uses(premises: Premises) -> tuple[Use, ...]:
     return tuple(Use(premise) if isinstance(premise, str) else premise for premise in each)
 
 
+def instances_in(step: Step) -> tuple[Use, ...]:
+    base = step.induction.base if step.induction else ()
+    groups = (base, step.follows_from, *(case.follows_from for case in step.cases))
+    return tuple(use for group in groups for use in as_uses(group))
+
+
 def premises_of(step: Step) -> tuple[str, ...]:
-    groups = (step.follows_from, *(case.follows_from for case in step.cases))
-    return tuple(dict.fromkeys(use.step for group in groups for use in as_uses(group)))
+    return tuple(dict.fromkeys(use.step for use in instances_in(step)))
 
 
 def rests_on(step: Step) -> tuple[str, ...]:

@@ -19,12 +19,12 @@ def inference_checks(step: Step, case: Case, branch: Branch, gap: str) -> Iterat
     if branch.asked:
         yield Check(Role.SIDE, branch.problem(branch.asked), "the object that it supplies does not work", branch.order)
     if step.fails_with:
-        for check in _probability_checks(branch):
+        for check in probability_checks(branch):
             eventually = branch.order and branch.order.n in names_in(check.problem.links)
             yield replace(check, order=branch.order if eventually else None, facts=branch.facts(only_sure=True))
 
 
-def _probability_checks(branch: Branch) -> Iterator[Check]:
+def probability_checks(branch: Branch) -> Iterator[Check]:
     statement, stated = branch.statement, branch.statement.fails_with
     if stated is None or (branch.events and total_probability(branch.events) == stated):
         return

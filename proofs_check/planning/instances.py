@@ -27,7 +27,7 @@ def substitution(
     The names in `left` stay as they are.
     """
     given = {read_name(name): scope.expression(text) for name, text in where.items()}
-    scope = scope.without({*left}) if left & scope.values.keys() else scope
+    scope = scope.freeing(left)
     for name in sorted({*given} - names - scope.opaque.arguments_of(names)):
         raise InputError(f"it has no name `{name}` to replace{suggestion(name, names)}")
     renamed = scope.opaque.renamings(given, names | hidden)

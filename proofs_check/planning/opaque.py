@@ -10,15 +10,17 @@ N_at_2_times_of_mu_over_2_end
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 
+from proofs_check.planning.graph import reachable
+from proofs_check.planning.spelling import unspelled
 from theory.errors import InputError
 from theory.language.syntax import read_syntax
-from theory.language.tree import Expr, Name, substitute
+from theory.language.tree import Expr, Name, names_in, substitute
 
 _AT = "_at_"
 _SIGNS = dict(zip(("plus", "minus", "times", "over", "pow", "point", "and", "of", "end"), "+-*/^.,()", strict=True))
@@ -70,6 +72,14 @@ class Opaque:
             return self._spelled_out(name)
         except InputError:
             return [Name(name), *declared]
+
+    def behind(self, names: Iterable[str]) -> set[str]:
+        """These names, and all those in the arguments at which they are taken."""
+        return reachable(names, lambda name: names_in(self.arguments(name)))
+
+    def place(self, name: str) -> Hashable:
+        """Equal for D at t - 1 + 1 and D at t."""
+        return self.original(name), *map(unspelled, self.arguments(name))
 
     def renamings(self, where: Mapping[str, Expr], names: Iterable[str]) -> dict[str, Expr]:
         """A new name for each of `names` whose arguments `where` changes, unless `where` gives it a value itself."""

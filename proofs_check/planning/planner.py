@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from copy import copy
 from dataclasses import replace
 from itertools import chain
@@ -11,16 +10,18 @@ from itertools import chain
 from proofs_check.planning.abbreviations import Abbreviations, located
 from proofs_check.planning.cases import cover_checks
 from proofs_check.planning.checks import BestJob, Check, Plan, RateJob, Role
+from proofs_check.planning.cited import Cited
 from proofs_check.planning.derivations import best_job, derived_names, rate_job, variables
 from proofs_check.planning.events import events_of, total_probability, union
 from proofs_check.planning.graph import as_uses, premises_of, rests_on
+from proofs_check.planning.induction import induction_checks, induction_events, inductive_branch
 from proofs_check.planning.inference import inference_checks, label
 from proofs_check.planning.on_models import model_check
 from proofs_check.planning.opaque import Opaque
 from proofs_check.planning.premises import Branch
 from proofs_check.planning.statement import Scope, Statement
-from proofs_check.planning.uniform import index_of
-from proofs_check.steps import Audit, Case, Order, Step, given_of, listed
+from proofs_check.planning.uniform import Index, index_of
+from proofs_check.steps import Audit, Case, Induction, Order, Premises, Step, given_of, listed
 from theory.errors import InputError
 from theory.language.parser import read_claim, read_name
 from theory.language.tree import Expr, Name, Relation, names_in
@@ -39,11 +40,7 @@ class Planner:
             for name, on in audit.depends.items()
             for argument in self.scope.behind(map(read_name, listed(on))) & self.scope.lets.keys()
         }
-        self.cited = set[str]()  # the quantities that some assumed step speaks of
-        for step in audit.steps:
-            with suppress(InputError):  # reported when the step is planned
-                if step.assumed or step.rule:
-                    self.cited |= self.scope.adding(given_of(step), step.let).statement(step.claim).quantities
+        self.cited = Cited.of(audit.steps, self.scope)
 
     def second_pass(self) -> Planner:
         other = copy(self)
@@ -100,11 +97,13 @@ class Planner:
 
     def _argue(self, step: Step, scope: Scope) -> Plan:
         statement = scope.statement(step.claim, step.fails_with)
+        index = index_of(step, scope, statement)
+        if index and step.induction:
+            return self._induct(step, step.induction, index, statement)
         cases, branches = step.cases or [_WHOLE], []
         for number, case in enumerate(cases, 1):
             with located(f"case {number}" if step.cases else ""):
                 branches.append(self._branch(step, case, scope.adding(case.given, case.let) if step.cases else scope))
-        index = index_of(step, scope, statement)
         if index or (len(branches) > 1 and self._split_at_random(statement, branches)):
             events = union(*(branch.events for branch in branches))
             if index and events:
@@ -135,6 +134,27 @@ class Planner:
         order = _order(step, scope)
         return Plan(step, statement, tuple(inference), tuple(by_itself), order, events, failure, opaque, shown)
 
+    def _induct(self, step: Step, induction: Induction, index: Index, statement: Statement) -> Plan:
+        with located("induction"):
+            start = index.scope.adding((), {induction.name: induction.first})
+            base = Branch(start, start.statement(step.claim), None)
+            self._take_in(base, induction.base)
+            inductive = inductive_branch(index, statement, self.shared)
+        self._take_in(inductive, step.follows_from)
+        whole = Branch(index.scope, statement, None, events=induction_events(index, base, inductive))
+        opaque = base.opaque | inductive.opaque
+        inference = tuple(induction_checks(index, whole, base, inductive))
+        by_itself = tuple(self._alone(step, statement, [whole], opaque))
+        events, failure = events_of(step.id, statement, [whole.events])
+        events = tuple(map(index.covered_by, events))
+        return Plan(step, statement, inference, by_itself, None, events, failure, opaque, statement)
+
+    def _take_in(self, branch: Branch, *groups: Premises) -> None:
+        for use in chain(*map(as_uses, groups)):
+            with located(f"premise `{use.step}`"):
+                branch.take_in(self.plans[use.step], use.where, self.shared)
+        branch.check_randomness()
+
     def _branch(self, step: Step, case: Case, scope: Scope) -> Branch:
         statement, asked = _with_choice(step, scope)
         for name in map(read_name, (*step.let, *step.choose, *case.let)):
@@ -144,10 +164,7 @@ class Planner:
                     f"`{name}` another meaning; take `{name}` out of the audit's `let`, and define it in the steps"
                 )
         branch = Branch(scope, statement, _order(step, scope), asked)
-        for use in (*as_uses(step.follows_from), *as_uses(case.follows_from)):
-            with located(f"premise `{use.step}`"):
-                branch.take_in(self.plans[use.step], use.where, self.shared)
-        branch.check_randomness()
+        self._take_in(branch, step.follows_from, case.follows_from)
         if branch.order:
             with located("order"):
                 if any(link.op in ("==", "!=") for link in statement.links):
@@ -162,11 +179,11 @@ class Planner:
             return "it does not follow from the steps that it cites"
         if step.choose:
             return "the object that it supplies does not work"
-        elsewhere = premises_of(step) and (subject & opaque or subject & self.cited)
+        elsewhere = premises_of(step) and (subject & opaque or self.cited.in_subject(branch.statement))
         if step.fails_with or branch.scope.opaque.among(subject) or elsewhere:
             return "it is about random or opaque quantities, and cites no premise"
         for other in listed(step.uses):
-            if names := branch.statement.quantities & self.cited & self.plans[other].opaque:
+            if names := self.cited.bounded_by(branch.statement) & self.plans[other].opaque:
                 return f"it takes `{min(names)}` from {other}, which is no premise unless it is in `follows_from`"
         return ""
 
@@ -176,13 +193,14 @@ class Planner:
             each for branch in branches for each in branch.statement.conditions if each not in statement.conditions
         )
         sources = [self.plans[event.step].statement for branch in branches for event in branch.events]
+        guessed = frozenset().union(*(source.unranged for source in sources))
         if self.scope.opaque.random:
-            guessed = frozenset().union(*(source.unranged for source in sources))
             return bool(self.scope.opaque.random_among(split) or split & guessed)
         # Nothing is declared, so whatever a premise bounds may be random.
         said = [*(link for source in sources for link in source.links), *(k for each in branches for k in each.known)]
         bounded = names_in(link.left for link in said) - names_in(link.right for link in said)
-        return bool(split & bounded or split & self.cited or any(split & source.unranged for source in sources))
+        parameters = names_in(link.right for source in sources for link in source.links)
+        return bool(split & (bounded | guessed | self.cited.unranged | (self.cited.bounded - parameters)))
 
     def _cover(self, step: Step, scope: Scope, branches: Sequence[Branch]) -> list[Check]:
         """The step's own premises help."""
@@ -207,14 +225,15 @@ class Planner:
         self, step: Step, statement: Statement, branches: Sequence[Branch], opaque: frozenset[str]
     ) -> list[Check]:
         """The statement without its argument, where no name in it can stand for something that the argument knows."""
-        if not (premises_of(step) or step.cases) or step.assumed or step.rule or step.choose or step.fails_with:
+        argued = premises_of(step) or step.cases or step.induction
+        if not argued or step.assumed or step.rule or step.choose or step.fails_with:
             return []
         if any(branch.events for branch in branches) or any(case.let for case in step.cases):
             return []
         # A name that no condition or premise speaks of may stand for anything, such as a risk.
         spoken = names_in(each for branch in branches for each in (*branch.statement.conditions, *branch.known))
         subject, unexplained = statement.subject, statement.unranged - spoken
-        if subject & opaque or subject & self.cited or subject & unexplained or self.scope.opaque.among(subject):
+        if subject & (opaque | unexplained) or self.cited.in_subject(statement) or self.scope.opaque.among(subject):
             return []
         return [Check(Role.STATEMENT, statement.problem(statement.links), order=_order(step, branches[0].scope))]
 
@@ -284,5 +303,8 @@ def _check_fields(step: Step) -> None:
         raise InputError("an assumed step is not derived; list what it rests on in `uses`, not `follows_from`")
     if step.rate and (step.claim or unchecked or step.follows_from or step.cases or step.best or step.on):
         raise InputError("a rate step has no `claim`, `assumed`, `follows_from`, `cases`, `best` or `on`")
+    others = ("assumed", "rule", "cases", "choose", "order", "best", "rate", "on", "for_all")
+    for key in (key for key in others if step.induction and getattr(step, key)):
+        raise InputError(f"a step by `induction` has no `{key}`; give that a step of its own")
     if not step.claim.strip() and not step.rate and (not unchecked or step.on):
         raise InputError("it needs a `claim`")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
 
@@ -18,7 +18,6 @@ from proofs_check.planning.instances import (
     substitution,
     unmet_conditions,
 )
-from proofs_check.planning.spelling import unspelled
 from proofs_check.planning.statement import Scope, Statement
 from proofs_check.steps import Order
 from theory.errors import InputError
@@ -115,11 +114,12 @@ class Branch:
             others = {name: text for name, text in where.items() if read_name(name) not in uniform}
             return substitution(others, *names, self.scope, uniform) if uniform else values
 
-        self.events = union(
-            self.events, tuple(event.in_instance(said, but(event.uniform), opaque) for event in premise.events)
-        )
+        events = (event.in_instance(said, but(event.uniform), self.scope) for event in premise.events)
+        self.events = union(self.events, tuple(events))
         free = frozenset.intersection(*(event.uniform for event in premise.events))
-        self._likely.append((premise.step.id, (said.subject | {*values}) - free, values))
+        # A `let` also reaches an argument that the premise does not spell out.
+        unspoken = {name: self.scope.written_out(Name(name)) for name in opaque.behind(said.subject) - said.names}
+        self._likely.append((premise.step.id, said.subject.union(values, unspoken) - free, {**unspoken, **values}))
 
     def check_randomness(self) -> None:
         """Once all premises are in, since a later one may define a parameter of an earlier one."""
@@ -133,11 +133,7 @@ class Branch:
 
     def _as_spelled_here(self, names: frozenset[str], values: dict[str, Expr]) -> dict[str, Expr]:
         """D at t - 1 + 1 is the D that the step, or an earlier premise, speaks of."""
-        opaque = self.scope.opaque
-
-        def place(name: str) -> Hashable:
-            return opaque.original(name), *map(unspelled, opaque.arguments(name))
-
+        opaque, place = self.scope.opaque, self.scope.opaque.place
         for name in sorted(opaque.among(names)):
             value, here = values.get(name, Name(name)), opaque.among(self.statement.names | names_in(self.known))
             if isinstance(value, Name) and value.name not in here:

@@ -24,7 +24,7 @@ from theory.language.parser import (
 )
 from theory.language.problem import Kind, Kinds, Problem
 from theory.language.shapes import shape_of
-from theory.language.tree import INFINITY, ZERO, Binder, Expr, Name, Relation, Tree, call, names_in, relate, tied_to
+from theory.language.tree import INFINITY, Binder, Expr, Name, Relation, Tree, call, names_in, relate, tied_to
 
 
 @dataclass(frozen=True)
@@ -49,13 +49,6 @@ class Statement:
     def unranged(self) -> frozenset[str]:
         """The names of the claim that no condition speaks of."""
         return names_in(self.links) - names_in(self.conditions) - {*self.kinds}
-
-    @cached_property
-    def quantities(self) -> frozenset[str]:
-        """The names of the claim that stand for something: it has no range for them, or bounds one with only a sign."""
-        signs = (each for each in self.conditions if not (each.size == 3 and ZERO in each.children))
-        bounded = {link.left.name for link in self.links if isinstance(link.left, Name)}
-        return self.unranged | (bounded - names_in(signs) - names_in(link.right for link in self.links) - {*self.kinds})
 
     def problem(self, links: Iterable[Relation], premises: Iterable[Relation] = ()) -> Problem:
         """Some links under these conditions. Where b is oo, the conditions on b have done their work."""
@@ -98,6 +91,15 @@ class Statement:
             kinds={name: kind for name, kind in self.kinds.items() if name not in values},
             fails_with=self.fails_with and expand(self.fails_with, values),
         )
+
+    def renamed(self, names: Mapping[str, Expr], opaque: Opaque) -> Statement:
+        """Dependent names moved to other arguments, with their kinds. One that lands on another's place becomes it."""
+        if not names:
+            return self
+        staying = {opaque.place(name): name for name in sorted(opaque.among(self.names) - names.keys())}
+        new = {name: staying.get(opaque.place(str(value)), str(value)) for name, value in names.items()}
+        kinds = {new.get(name, name): kind for name, kind in self.kinds.items()}
+        return replace(replace(self, kinds={}).substituted({old: Name(new[old]) for old in new}), kinds=kinds)
 
     def of_kind(self, name: str) -> tuple[Relation, ...]:
         return kind_as_conditions(Name(name), self.kinds.get(name, Kind.REAL))
@@ -170,6 +172,13 @@ class Scope:
         lets = {name: phrase for name, phrase in self.lets.items() if name not in names}
         return replace(self, lets=lets, abbreviations=self.abbreviations.without(names), known=self.known | names)
 
+    def freeing(self, names: frozenset[str]) -> Scope:
+        """With these left as variables, while the abbreviations that use them keep the values that they have here."""
+        if names.isdisjoint(self.values):
+            return self
+        kept = {name: self.written_out(Name(name)) for name in self.values if name not in names}
+        return replace(self.without({*names}), abbreviations=Abbreviations(kept))
+
     @property
     def values(self) -> dict[str, Expr]:
         return self.abbreviations.values
@@ -220,10 +229,7 @@ class Scope:
         with located("fails_with"):
             probability = self.typed(fails_with) if fails_with.strip() else None
         statement = Statement(links, conditions, self.kinds, probability).substituted(self.values)
-        if not (renamed := self.opaque.renamings(self.values, statement.names)):
-            return statement
-        kinds = {str(renamed.get(name, name)): kind for name, kind in statement.kinds.items()}
-        return replace(replace(statement, kinds={}).substituted(renamed), kinds=kinds)
+        return statement.renamed(self.opaque.renamings(self.values, statement.names), self.opaque)
 
     def typed(self, text: str) -> Expr:
         return self._checked(read_expression(text)).expression
@@ -259,7 +265,7 @@ class Scope:
             for name in sorted(node.body.names - {node.variable}):
                 if node.variable in self.behind([name]):
                     raise phrase.syntax.refusal(
-                        f"`{name}` varies with `{node.variable}`, but a name keeps one value throughout a {node.op}; "
+                        f"`{name}` varies with `{node.variable}`, but a name keeps one value throughout the {node.op}; "
                         f"write its formula out, give the whole {node.op} a name of its own, or use another index",
                         phrase.syntax.places.get(node),
                     )

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence, Set
 from difflib import SequenceMatcher
 
 from proofs_check.planning.checks import Plan, RateJob
-from proofs_check.planning.graph import as_uses, premises_of
+from proofs_check.planning.graph import instances_in, premises_of
 from proofs_check.planning.planner import Planner
 from proofs_check.steps import Step, listed
 from theory.errors import InputError
@@ -71,8 +71,7 @@ def _misspelt_declarations(planner: Planner, plans: Sequence[Plan]) -> Iterator[
 
 def _named(step: Step) -> set[str]:
     """The names that a step gives a value, or puts into a premise."""
-    uses = [use for part in (step.follows_from, *(case.follows_from for case in step.cases)) for use in as_uses(part)]
-    tables = [step.let, step.choose, *(case.let for case in step.cases), *(use.where for use in uses)]
+    tables = [step.let, step.choose, *(case.let for case in step.cases), *(use.where for use in instances_in(step))]
     texts = (text for table in tables for pair in table.items() for text in pair)
     return set().union(*(read_expression(text).names for text in texts))
 

@@ -26,7 +26,7 @@ class Accounts:
     def __init__(self, audit: Audit) -> None:
         symbols = {read_name(name): latex for name, latex in audit.symbols.items() if _fits(latex)}
         self.scope = Planner(audit).scope
-        self.notation = Notation(symbols, self.scope.kinds)
+        self.notation = Notation(symbols, self.scope.kinds, self.scope.opaque)
         self.standing_conditions = self.notation.conditions(audit.given)
 
     def _notation(self, checked: Checked) -> Notation:
@@ -41,7 +41,8 @@ class Accounts:
             return "the best rate of ", bound
         links = read_claim(step.claim).relations if step.claim.strip() else ()
         level = (", except with probability ", self._typed(step.fails_with)) if step.fails_with else ""
-        return notation.chain(links, up_to_a_constant=bool(step.order)), level
+        uniform = (" for all ", self._typed(step.for_all.name), " at once") if step.for_all else ""
+        return notation.chain(links, up_to_a_constant=bool(step.order)), uniform, level
 
     def statement(self, checked: Checked) -> list[Fact]:
         step, notation = checked.plan.step, self._notation(checked)
@@ -51,8 +52,8 @@ class Accounts:
             ("given", notation.conditions(given_of(step))),
             *(("case", joined([notation.conditions(case.given), self._lets(case.let)], ": ")) for case in step.cases),
         ]
-        if step.for_all:
-            facts.append(("meaning", ("for all ", self._typed(step.for_all.name), " at once")))
+        if step.induction:
+            facts.append(("by", ("induction on ", self._typed(step.induction.name))))
         if step.order:
             names = joined(self._typed(name) for name in listed(step.order.constants))
             depending = (" that depends only on ", names) if names else ""
@@ -148,7 +149,7 @@ def _fits(symbol: str) -> bool:
 
 
 def _spoken(step: Step) -> frozenset[str]:
-    relations = [read_conditions(text) for text in (step.claim, *listed(step.given)) if text.strip()]
+    relations = [read_conditions(text) for text in (step.claim, *given_of(step)) if text.strip()]
     formulas = [step.fails_with, *([step.rate.bound, step.rate.expect] if step.rate else [])]
     return frozenset().union(*(each.names for each in (*relations, *map(read_expression, filter(None, formulas)))))
 

@@ -9,7 +9,7 @@ from typing import Any
 from markupsafe import Markup, escape
 from math_core import LatexError, LatexToMathML
 
-from proofs_check.output.wording import fate_in_words, impracticality
+from proofs_check.output.wording import caution, fate_in_words
 from proofs_check.reports import graphs, rates
 from proofs_check.reports.content import Badge, Fact, Link, Math, Span, sentence, spans
 from proofs_check.reports.fates import repair_note
@@ -70,7 +70,8 @@ def _connections(step: StepResult, review: Review) -> list[Fact]:
     facts = [
         ("id", step.id),
         ("fate", sentence(fate_in_words(step)) if step.fate else ""),
-        ("caution", sentence(impracticality(step))),
+        ("caution", sentence(caution(step))),
+        ("still follows", step.step.still_follows),
         ("support", step.support.value),
         ("rests on", links(printed)),
         ("after repairs", links(repaired) if repaired != printed else ""),

@@ -6,12 +6,13 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from proofs_check.planning.opaque import Opaque
 from proofs_check.reports.content import Line, Math, joined
 from proofs_check.steps import Texts, listed
 from theory.constants.answer import BestResult
 from theory.language.parser import read_conditions
 from theory.language.problem import Kind, Kinds, Point, Value
-from theory.language.tree import Expr, Name, Node, Relation
+from theory.language.tree import Expr, Name, Node, Relation, names_in
 from theory.latex.writing import chain_to_latex, to_latex
 
 _KINDS = {
@@ -31,9 +32,10 @@ _PLAIN_NUMBER, _READABLE_NUMBER = 4, 11  # nodes; -1/2 has 4
 class Notation:
     symbols: Mapping[str, str] = field(default_factory=dict)
     kinds: Kinds = field(default_factory=dict)
+    opaque: Opaque = field(default_factory=Opaque)
 
     def formula(self, node: Node) -> Math:
-        return Math(to_latex(node, self.symbols, self._kinds_for([node])))
+        return Math(to_latex(node, self._symbols_for([node]), self._kinds_for([node])))
 
     def name(self, name: str) -> Math:
         return self.formula(Name(name))
@@ -41,7 +43,8 @@ class Notation:
     def chain(self, links: Sequence[Relation], *, up_to_a_constant: bool = False) -> Line:
         if not links:
             return ""
-        return Math(chain_to_latex(links, self.symbols, self._kinds_for(links), up_to_a_constant=up_to_a_constant))
+        symbols = self._symbols_for(links)
+        return Math(chain_to_latex(links, symbols, self._kinds_for(links), up_to_a_constant=up_to_a_constant))
 
     def conditions(self, given: Texts) -> Line:
         """As they were typed."""
@@ -70,6 +73,16 @@ class Notation:
 
     def setting(self, setting: Mapping[str, float]) -> Line:
         return joined(Math(f"{self.name(name).latex} = {number(value).latex}") for name, value in setting.items())
+
+    def _symbols_for(self, nodes: Sequence[Node]) -> Mapping[str, str]:
+        """`D_at_t_plus_1` is set as D with the subscript t + 1."""
+        moved = {}
+        for name in sorted(self.opaque.among(names_in(nodes)) - self.symbols.keys()):
+            original, arguments = self.opaque.original(name), self.opaque.arguments(name)
+            if original != name and Name(name) not in arguments:
+                place = ", ".join(self.formula(argument).latex for argument in arguments)
+                moved[name] = f"{{{self.name(original).latex}}}_{{{place}}}"
+        return {**self.symbols, **moved} if moved else self.symbols
 
     def _kinds_for(self, nodes: Sequence[Node]) -> Kinds:
         # A condition such as b <= oo has no shape, and needs none.

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from proofs_check.output.wording import impracticality, tally
+from proofs_check.output.wording import impracticality, outdating, tally
 from proofs_check.reports import rates
 from proofs_check.reports.accounts import Accounts
 from proofs_check.reports.consequences import Consequences, Finding, Gravity
@@ -93,15 +93,20 @@ class Review:
 
     @cached_property
     def assumptions(self) -> list[tuple[StepResult, str]]:
-        assumed = (step for step in self.result.steps if step.verdict is Verdict.ASSUMED)
-        return [(step, step.step.assumed or f"a rule of logic: {step.step.rule}") for step in assumed]
+        found = []
+        for step in (step for step in self.result.steps if step.verdict is Verdict.ASSUMED):
+            what = step.step.assumed or f"a rule of logic: {step.step.rule}"
+            found.append((step, f"{what}. After the repairs: {why}" if (why := step.step.still_follows) else what))
+        return found
 
     @cached_property
     def cautions(self) -> list[tuple[str, Sequence[tuple[StepResult, Line]]]]:
         """What is no finding, but a reader should know, under its title."""
         impractical = [(step, sentence(impracticality(step))) for step in self.result.steps if step.needs_samples]
+        outdated = [(step, sentence(outdating(step))) for step in self.result.steps if step.outdated_by]
         titled: list[tuple[str, Sequence[tuple[StepResult, Line]]]] = [
             ("Not settled", self.unsettled),
+            ("Assumed over steps that the repairs change", outdated),
             ("True, but not at a practical sample size", impractical),
         ]
         return [(title, remarks) for title, remarks in titled if remarks]

@@ -198,6 +198,22 @@ def test_a_repaired_theorem_says_what_it_cost(audit, repair, remark):
 def test_an_assumed_step_is_flagged_when_a_repair_changes_what_it_uses(audit, repair, outdated):
     steps = [CITED, Step("s", "risk <= 1", given="x >= 1", repair=repair), Step("r", rule="induction", uses=["s"])]
     assert last(audit, *steps).outdated_by == outdated
+    assert last(audit, *steps[:-1], replace(steps[-1], still_follows="any bound will do")).outdated_by == ()
+
+
+@pytest.mark.parametrize("argument", [{"follows_from": ["square"]}, {"uses": ["small"]}])
+@pytest.mark.parametrize(("claim", "verdict"), [("(x + 1)^2 == x^2 + 1", "refuted"), ("x <= 20", "gap")])
+def test_a_hypothesis_elsewhere_does_not_shield_false_algebra(audit, argument, claim, verdict):
+    steps = [Step("small", "x <= 10", assumed="hypothesis"), Step("square", "x^2 >= 0"), Step("s", claim, **argument)]
+    assert audit(Audit("", steps, given="x > 0"))["s"].verdict == verdict
+
+
+def test_a_hypothesis_on_a_parameter_does_not_make_its_cases_random(audit):
+    sides = {"low": "lam <= 1", "high": "lam > 1"}
+    tails = [Step(key, "X <= lam", given=side, assumed="cited", fails_with="1/10") for key, side in sides.items()]
+    step = Step("s", "X <= lam", fails_with="1/10", cases=[Case(side, [key]) for key, side in sides.items()])
+    steps = [Step("small", "lam <= K", assumed="hypothesis"), *tails, step]
+    assert audit(Audit("", steps, given="lam > 0"))["s"].verdict == "proved"
 
 
 def test_the_constant_of_an_order_premise_may_be_small(audit):

@@ -88,6 +88,16 @@ def test_a_bad_file_is_refused_with_its_cause(audit, text, cause):
         audit(text)
 
 
+def test_prose_and_likely_names_are_not_taken_for_mistakes(audit):
+    text = r"""
+title = "A bound on \theta"
+symbols = { sample_size = 'n' }
+let = { credit = "sample_size^2" }
+step = [{ id = "s", claim = "credit >= 0", note = "Any square,\ne.g. this one." }]
+"""
+    assert audit(text)["s"].verdict == "proved"
+
+
 def _chain(cited, claim, given="lam > 0", fails_with=""):
     steps = [Step("cited", cited, assumed="cited"), Step("s", claim, follows_from=["cited"], fails_with=fails_with)]
     return Audit("", steps, given=given)

@@ -111,3 +111,37 @@ def test_a_negative_term_cannot_lower_the_sum(audit):
 def test_what_cannot_be_added_up_is_refused(audit, changes, cause):
     with pytest.raises(InputError, match=cause):
         last(audit, replace(UNIFORM, **changes))
+
+
+CITED = Step("cited", "dev <= 1", assumed="cited", fails_with="delta", for_all=ForAll("s"))
+TWO_ARGUMENTS = {"depends": {"dev": ["s", "lam"], "each": ["s"]}}
+
+
+@pytest.mark.parametrize(
+    ("changes", "total"),
+    [
+        ({"follows_from": [Use("cited", {"lam": "s"})]}, "n*delta"),
+        ({"follows_from": ["cited"], "let": {"lam": "1/s"}}, "n*delta"),
+        ({"follows_from": [Use("cited", {"lam": "each"})]}, "n*delta"),
+        ({"follows_from": [Use("cited", {"lam": "2*lam"})]}, "delta"),
+        ({"follows_from": [Use("hiding", {"other": "each"})]}, "n*delta"),
+        ({"follows_from": ["cited", "once"]}, "delta + 1/10"),
+    ],
+)
+def test_uniformity_is_lost_only_where_something_fixed_comes_to_vary(audit, changes, total):
+    hiding = Step("hiding", "other <= 1", follows_from=["cited"])
+    once = Step("once", "other <= 1", assumed="cited", fails_with="1/10")
+    result = last(audit, CITED, hiding, once, replace(UNIFORM, claim="s >= 1", **changes), **TWO_ARGUMENTS)
+    assert result.as_json()["fails_with"] == total
+
+
+def test_a_parameter_defined_through_the_index_tells_events_apart(audit):
+    uses = [Step(f"at-{s}", "dev <= 1", let={"s": s, "lam": "1/s"}, follows_from=["cited"]) for s in "12"]
+    both = Step("both", "n >= 1", follows_from=["at-1", "at-2"])
+    assert last(audit, CITED, *uses, both, **TWO_ARGUMENTS).as_json()["fails_with"] == "2*delta"
+
+
+def test_an_argument_that_a_premise_does_not_spell_out_may_not_be_random(audit):
+    step = Step("tuned", "dev <= 1", let={"lam": "other"}, follows_from=["cited"])
+    with pytest.raises(InputError, match="each fixed `lam`"):
+        last(audit, CITED, step, **TWO_ARGUMENTS)

@@ -52,6 +52,7 @@ STEPS = [
         claim="log_N_q <= log_N_shrunk",
         rule=COVERING,
         uses=["norm-of-the-sum", "block-norms-compared", "generalised-ball"],
+        still_follows="One ball lies in the other as soon as the norms are ordered; equality is not needed.",
     ),
     Step(
         "capacity-of-blocks",

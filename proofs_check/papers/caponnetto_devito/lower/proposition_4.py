@@ -250,6 +250,7 @@ STEPS = [
             *("prop-4-collected", "prop-4-divergence-constant", "prop-4-quadratic-form", "averaging", "eq-55"),
         ],
         claim="KL <= chi_square <= C_KL*separation",
+        still_follows="The stray 1/2 enters one line and leaves the next, so the ends of the chain are unchanged.",
         on=[TWO_TARGETS],
     ),
     Step(

@@ -40,6 +40,7 @@ STEPS = [
         at=PROOF,
         rule="a lower bound on a class holds on any larger class",
         uses=["thm-2-radius", "eq-2"],
+        still_follows="Any positive radius that enforces (53) will do.",
     ),
     Step(
         "thm-2-exponent",
@@ -216,6 +217,7 @@ STEPS = [
         rule="infima and limits preserve weak inequalities",
         uses=["thm-2-bound", "thm-2-growth", "thm-2-factor", "thm-2-level"],
         claim="p_limit >= 1",
+        still_follows="It is the repaired, constant factor that gives the limit; another level only rescales tau.",
     ),
     Step(
         "thm-2",

@@ -274,6 +274,7 @@ STEPS = [
         rule="the pigeonhole principle",
         uses="thm-5-strict",
         claim="0 <= P_rare <= 1/N_eps",
+        still_follows="It needs only that the sets are disjoint, and the closed ones of the repair are.",
     ),
     Step(
         "thm-5-change-of-law",

@@ -210,6 +210,7 @@ STEPS = [
         at=PROOF,
         rule="a uniform bound passes to a supremum and an upper limit",
         uses="thm-1-probability",
+        still_follows="The repaired threshold is larger, but it is still one for the whole class.",
     ),
     Step(
         "thm-1-eta-tau-vanishes",

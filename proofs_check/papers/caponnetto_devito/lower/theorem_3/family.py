@@ -120,6 +120,7 @@ STEPS = [
         rule="polar coordinates, and monotonicity of the integral",
         uses=["thm-3-integral", "thm-3-polar", "thm-3-expansion", "thm-3-expansion-bound", "thm-3-tilt"],
         claim=f"noise_moment <= {MOMENT_BOUND}",
+        still_follows="The repaired lines reach the same bound w^2*exp(w), with J_d read as the repaired integral.",
         on=[NORMAL_NOISE],
     ),
     Step(

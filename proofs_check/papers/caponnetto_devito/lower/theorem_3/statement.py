@@ -33,6 +33,7 @@ STEPS = [
         rule="a supremum is at least the mean, and Fatou's lemma for upper limits",
         uses=["thm-3-mean", "thm-3-dominated"],
         claim="R_limit >= C_sign*v",
+        still_follows="The argument is the same for any positive v, and an upper limit ignores the threshold.",
     ),
     Step(
         "eq-66",
