@@ -5,7 +5,8 @@ from itertools import pairwise
 
 from theory.errors import InputError
 from theory.language.tree import INFINITY, ONE, ZERO, Binder, Expr, Name, Node, Relation
-from theory.latex.formulas import Context, Reader
+from theory.latex.context import Context
+from theory.latex.formulas import Reader
 from theory.latex.items import Item, Items, excerpt, is_symbol, show, split
 from theory.latex.notation import RELATIONS, is_bold, is_list, is_number_set
 from theory.latex.statements import ANY_RELATION, OTHER_RELATIONS, has_relation

@@ -40,6 +40,7 @@ class Formula:
     place: str
     block: Block | None
     before: str  # the words since the previous formula
+    section: int
     after: str = ""
     cites: list[str] = field(
         default_factory=list
@@ -83,6 +84,7 @@ class _Scanner:
         self.cites: list[str] = []
         self.unfinished: Formula | None = None  # a display whose sentence goes on after it
         self.outer_label = ""
+        self.section = 0
 
     def run(self) -> None:
         stack = self.stream.stack
@@ -129,7 +131,8 @@ class _Scanner:
         elif token == PARAGRAPH:
             self.words.append(" ")
             self._paragraph()
-        elif token in (r"\section", r"\subsection", r"\paragraph"):
+        elif token in (r"\chapter", r"\section", r"\subsection", r"\paragraph"):
+            self.section += token in (r"\chapter", r"\section")
             self.cites, self.unfinished = [], None
         elif token == r"\square" and not self.is_latex:
             self.open.clear()
@@ -209,7 +212,7 @@ class _Scanner:
             depth += (tokens[-1] == "{") - (tokens[-1] == "}")
         tokens = tokens[: -len(closer)]
         block = self.open[-1] if self.open else None
-        formula = Formula(tokens, environment, getattr(opener, "place", ""), block, self._take_words())
+        formula = Formula(tokens, environment, getattr(opener, "place", ""), block, self._take_words(), self.section)
         self.document.formulas.append(formula)
         if block:
             block.formulas.append(formula)

@@ -5,7 +5,6 @@ A norm, an expectation, a function's value or a sum of indexed terms is opaque: 
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
 
@@ -14,6 +13,7 @@ from theory.language.tree import INFINITY, PI, E, Expr, Name, Number, call
 from theory.latex import operators
 from theory.latex.brackets import is_application, is_argument, is_label
 from theory.latex.commands import PLAIN, words
+from theory.latex.context import Context
 from theory.latex.items import (
     ABS,
     GROUP,
@@ -30,8 +30,21 @@ from theory.latex.items import (
     is_symbol,
     split,
 )
-from theory.latex.notation import RELATIONS, Notation, family, is_bold, is_list, is_number_set, is_transposed, letter
-from theory.latex.quantities import Quantities
+from theory.latex.notation import (
+    RELATIONS,
+    counter,
+    family,
+    is_bold,
+    is_list,
+    is_number_set,
+    is_small,
+    is_transposed,
+    letter,
+    may_be_transposed,
+    root,
+    stem,
+)
+from theory.latex.superscripts import split_superscript
 
 _ELEMENTARY = {f"\\{name}": name for name in ("log", "exp", "sin", "cos", "tan", "sinh", "cosh", "tanh")}
 _ELEMENTARY[r"\arctan"] = "atan"
@@ -39,17 +52,9 @@ _FENCES = {r"\lfloor": "floor", r"\lceil": "ceil"}
 _BRACKETS = ("(", "[", r"\{")
 _TIMES = words(r"\cdot \times *")
 _LATTICE = {r"\wedge": "min", r"\vee": "max"}
+SET = "a set"  # in place of a family
 _MOST_DEPTH = 60
 _MOST_OPERANDS = 250
-
-
-@dataclass
-class Context:
-    """What the whole paper shows, and (as `local`) what the formula being read shows."""
-
-    paper: Notation = field(default_factory=Notation)
-    quantities: Quantities = field(default_factory=Quantities)
-    local: Notation = field(default_factory=Notation)
 
 
 class Reader:
@@ -60,6 +65,7 @@ class Reader:
         self.named: list[Items] = []  # everything that became a name, other than plain letters
         self.doubtful: list[tuple[Item, str]] = []  # symbols used for vectors or operators, each with its family
         self.numbers: set[str] = set()  # families of symbols that stand where only a number can
+        self.multiplied: set[str] = set()  # families with a capital before them, as in Ax
         self.integers: list[str] = []  # limits of sums
         self.only_numbers = self.depth = self.operands = 0
 
@@ -106,12 +112,14 @@ class Reader:
                 rest[:1] = rest[0].inside
                 rest[:0] = [] if rest[0].head in ("+", "-") else [Item("+")]
                 continue
-            term = self._term(rest)
+            term = (operators.read_optimum(self, rest) if sign == "+" else None) or self._term(rest)
             total = call(sign, total, term) if total else term if sign == "+" else -term
             if not rest:
                 return total
 
     def _term(self, rest: list[Item]) -> Expr:
+        operators.check_gaps(None, rest)
+        previous = rest[0] if rest else Item("?")
         product = self.factor(rest)
         while True:
             if ends_term(rest):
@@ -129,6 +137,10 @@ class Reader:
                 rest.pop(0)
                 product *= self.factor(rest)
             else:
+                if previous.head.isupper() and stem(previous) not in self.context.section.numbers:
+                    self.multiplied.add(family(rest[0]))
+                operators.check_gaps(previous, rest)
+                previous = rest[0]
                 product *= self.factor(rest)
 
     def factor(self, rest: list[Item]) -> Expr:
@@ -139,8 +151,8 @@ class Reader:
             raise InputError(f"a side has more than {_MOST_OPERANDS} operands")
         if (whole := operators.read_operator(self, rest)) is not None:
             return whole
-        item = rest.pop(0)
-        if _may_be_transposed(item, rest):
+        item, start = rest.pop(0), len(self.doubtful)
+        if may_be_transposed(item, rest):
             raise InputError(f"{excerpt((item,))} may be a transpose or a power")
         if item.head in _ELEMENTARY:
             return self._elementary(item, rest)
@@ -152,6 +164,8 @@ class Reader:
             value, power = self._enclosed(item, rest)
         if power:
             value **= self._exponent(value, power)
+            # A matrix has powers, but a vector has none.
+            self.numbers.update(kind for each, kind in self.doubtful[start:] if is_small(each) and not counter(power))
         if rest and rest[0].head == "!":
             if power or rest[0] != Item("!") or rest[1:2] == [Item("!")]:
                 raise InputError("this factorial has two readings")
@@ -171,14 +185,15 @@ class Reader:
         if head in (NORM, r"\langle", ABS):
             return self._measure(item)
         if head in _BRACKETS and not item.text and (item.sub or power) == (Item("+"),):
-            return call("max", self.number(item.inside), 0), power if item.sub else ()
+            return call("max", self.expression(item.inside), 0), power if item.sub else ()
         if item.sub:
             raise InputError(f"the subscript of {excerpt((item,))} is not read")
         if is_number(item):
             fraction = rest and rest[0].head == r"\frac" and all(len(a) == 1 and is_number(a[0]) for a in rest[0].args)
             if not power and rest and (fraction or (is_number(rest[0]) and not rest[0].sup)):
                 raise InputError(f"{excerpt((item, rest[0]))} has two readings: one number, or a product")
-            return Number(Fraction(Decimal(head)), head if "." in head else ""), power
+            padded = head[0] == "0" and head[1:2].isdigit()
+            return Number(Fraction(Decimal(head)), head if "." in head and not padded else ""), power
         if head == r"\frac":
             if power:
                 raise InputError("a power of a fraction needs brackets")
@@ -208,7 +223,7 @@ class Reader:
         if item.head == ABS and not item.sub:
             inner = Reader(self.context)
             inner.depth, inner.operands = self.depth, self.operands
-            is_set = len(item.inside) == 1 and item.inside[0].head in (r"\mathcal", r"\{")
+            is_set = len(item.inside) == 1 and root(item.inside[0]).startswith((r"\mathcal", r"\{"))
             try:
                 value = None if is_set else inner.expression(item.inside)
             except InputError:
@@ -276,11 +291,7 @@ class Reader:
             if len(brackets) == 1:  # p(f) may be a function though p(f)(x) is its value
                 self._note_shape(item, applied=True)
             return self.opaque((item, *brackets[:-1], last._replace(sup=()) if power else last)), power
-        # In x'^2 and x^{*2} the mark is part of the name and the rest is a power.
-        marks = next((at for at, each in enumerate(item.sup) if each.head not in (r"\prime", "*", r"\star")), 0)
-        label, power = (item.sup, ()) if is_label(item.sup) else (item.sup[:marks], item.sup[marks:])
-        if context.paper.is_one_name(item):
-            label, power = item.sup, ()
+        label, power = split_superscript(item, context.paper, context.section, context.local)
         if item.sub and len(power) == 1:
             self.named.append((item,))  # in a sum over n, the n of x_i^n may be an index
         symbol = item._replace(sup=label)
@@ -293,8 +304,8 @@ class Reader:
 
     def _special(self, item: Item, brackets: list[Item]) -> Expr | None:
         """Gamma, Phi, zeta and erf, unless the paper has other uses for the letter."""
-        name, paper = letter(item).lstrip("\\"), self.context.paper
-        cue = {"Gamma": True, "erf": True, "Phi": "normal" in paper.prose, "zeta": "zeta" in paper.prose}.get(name)
+        name, paper, prose = letter(item).lstrip("\\"), self.context.paper, self.context.prose
+        cue = {"Gamma": True, "erf": True, "Phi": "normal" in prose, "zeta": "zeta" in prose}.get(name)
         plain = not (item.args or item.sub or item.sup or brackets[1:] or is_list(brackets[0].inside))
         if not cue or not plain or item in paper.defined or item in self.context.local.bare:
             return None
@@ -307,18 +318,10 @@ class Reader:
         identity = not applied and not item.sub and letter(item) in ("I", "Id")
         if self.only_numbers and not is_bold(item):
             self.numbers.add(kind)
-        elif is_bold(item) or identity or kind in self.context.paper.not_numbers:
+        elif is_bold(item) or identity or self.context.may_not_be_a_number(item, kind):
             self.doubtful.append((item._replace(sup=()), kind))
-
-
-def _may_be_transposed(item: Item, rest: list[Item]) -> bool:
-    r"""x^T y, (x - y)^T z and A^T may be; \gamma^T and (1 - p)^T are powers."""
-    if item.sup != (Item("T"),):
-        return False
-    followed = bool(rest) and (is_symbol(rest[0]) or rest[0].head in ("(", r"\nabla"))
-    if item.head == "(":
-        return followed and not any(map(is_number, item.inside))
-    return is_symbol(item) and len(letter(item)) == 1 and (followed or letter(item).isupper())
+        elif item in self.context.section.sets and item not in self.context.section.numbers and not applied:
+            self.doubtful.append((item, SET))
 
 
 def _why_not(item: Item) -> str:

@@ -31,6 +31,7 @@ from theory.latex.items import (
     Items,
     split,
 )
+from theory.latex.notation import BOLD
 from theory.latex.spellings import (
     IGNORED,
     IGNORED_WITH_ARGUMENT,
@@ -49,6 +50,8 @@ _CLOSING = frozenset(CLOSERS.values())
 _BARS = {"|": ABS, r"\|": NORM}
 _ALIGNED = words("aligned split gathered alignedat multlined lgathered")
 _BETWEEN = words(r"+ - / , ; : = < > \le \ge \ne \cdot \times \mid \in & \quad \; \\")
+_NAMED = words("log ln exp min max sup inf Pr")
+_PHRASE = re.compile(r"subject ?to|such ?that|s\.t\.?")
 _NOT_OPERANDS = _BETWEEN | words(r"\log \exp \max \min \sup \inf \sum")
 
 
@@ -73,6 +76,8 @@ class _Grouper:
             raise InputError(f"brackets nest more than {DEEPEST} deep")
         items: list[Item] = []
         while (token := self._next()) != closer and not (closer in (")", "]") and token in (")", "]")):
+            if token == CLOSERS[ABS] and closer == "]":
+                token = r"\mid"  # as in E[X \bigr| Y]
             if not token or token in _CLOSING or token == "}":
                 raise InputError("the brackets do not pair up")
             if token in ("^", "_", "'"):
@@ -152,6 +157,8 @@ class _Grouper:
         if token in CLOSERS:
             inside = self.read(CLOSERS[token])
             return [_fenced(token, inside)._replace(text="" if self.closed == CLOSERS[token] else self.closed)]
+        if token == r"\not" and stream.peek() in ("=", r"\in"):
+            return [Item(r"\ne" if stream.stack.pop() == "=" else r"\notin")]
         if token == ROW:
             return [Item(ROW, text=getattr(token, "place", "0"))]
         if name in TEXT_FONTS or (name in FONTS and name not in ("mathcal", "mathbb")):
@@ -207,14 +214,14 @@ class _Grouper:
     def _lettering(self, font: str, tokens: list[str]) -> Sequence[Item]:
         text = spell(" " if token in WIDE_SPACES else token for token in tokens if token not in ("{", "}"))
         word = re.sub(r"\\[,!]|\\(rm|sf|sc|bf|it|text[a-z]*|math(rm|sf))\b ?", "", text)
-        if font[1:] not in TEXT_FONTS:
+        if font[1:] not in TEXT_FONTS and not _PHRASE.fullmatch(word):
             word = word.replace(" ", "")
             if not re.fullmatch("[A-Za-z][A-Za-z0-9]+", word) and (font != WORD or not word.isalpha()):
                 inside = self._inner(tokens)
                 plain = font in (r"\mathit", WORD) or (font == r"\mathrm" and word in ("e", "d"))
                 return [Item(GROUP, (inside,)) if plain else _decorated(font, (inside,))]
-        if re.fullmatch("[A-Za-z][A-Za-z0-9]*", word):
-            return [Item(f"\\{word}")] if word in words("log ln exp min max sup inf") else [Item(WORD, text=word)]
+        if re.fullmatch("[A-Za-z][A-Za-z0-9]*", word) and not _PHRASE.fullmatch(word):
+            return [Item(SYNONYMS.get(f"\\{word}", f"\\{word}"))] if word in _NAMED else [Item(WORD, text=word)]
         if "$" not in tokens:
             return [Item(TEXT, text=word.strip())] if word.strip() else [Item(SPACE)]
         items: list[Item] = [Item(QUAD)]
@@ -227,6 +234,8 @@ class _Grouper:
 
 def _decorated(command: str, args: tuple[Items, ...]) -> Item:
     r"""The scripts of \hat{f_n} move outside, so that it is \hat f_n."""
+    if command in BOLD and args == ((Item(r"\nabla"),),):
+        return args[0][0]
     if len(args) == 1 and len(args[0]) == 1 and command != r"\sqrt" and (only := args[0][0]).sub and not only.sup:
         return Item(command, ((only.bare,),), only.sub)
     return Item(command, args)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from string import ascii_letters
 from typing import NamedTuple, TypeAlias
 
 from theory.latex.commands import ACCENTS, FONTS, LETTERS
@@ -15,6 +16,8 @@ CLOSERS = {
     "(": ")", "[": "]", r"\{": r"\}", r"\langle": r"\rangle", r"\lfloor": r"\rfloor", r"\lceil": r"\rceil",
     ABS: r"\rvert", NORM: r"\rVert",
 }  # fmt: skip
+_LETTERS = frozenset((*ascii_letters, *(f"\\{name}" for name in LETTERS)))
+_DECORATIONS = frozenset(f"\\{name}" for name in ACCENTS | FONTS) - {WORD}
 
 
 class Item(NamedTuple):
@@ -58,12 +61,12 @@ def split(items: Items, *heads: str) -> list[Items]:
 
 
 def is_letter(item: Item) -> bool:
-    return (len(item.head) == 1 and item.head.isascii() and item.head.isalpha()) or item.head[1:] in LETTERS
+    return item.head in _LETTERS
 
 
 def is_symbol(item: Item) -> bool:
     """A letter, perhaps in a font or under an accent."""
-    if item.head[1:] in ACCENTS or (item.head[1:] in FONTS and item.head != WORD):
+    if item.head in _DECORATIONS:
         return len(item.inside) == 1 and (is_symbol(item.inside[0]) or item.inside[0].head == WORD)
     return is_letter(item)
 

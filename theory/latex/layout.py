@@ -88,8 +88,6 @@ def _definitions(items: Items) -> Items:
     for item in items:
         if merged and {merged[-1].head, item.head} == {":", "="}:
             merged[-1] = Item(r"\triangleq")
-        elif merged and merged[-1].head == r"\not" and item.head == "=":
-            merged[-1] = Item(r"\ne")
         elif item.head == "=" and re.search(r"def|\\triangle|\\Delta", item.text):
             merged.append(Item(r"\triangleq"))
         elif item.head == CASES:

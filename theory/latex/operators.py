@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from theory.errors import InputError
 from theory.language.tree import Apply, Binder, Expr, Name, Number
-from theory.latex.brackets import is_label
+from theory.latex.brackets import is_argument, is_label
 from theory.latex.commands import BIG_OPERATORS, words
 from theory.latex.items import (
     NORM,
@@ -27,13 +27,25 @@ from theory.latex.items import (
     show,
     split,
 )
-from theory.latex.notation import RELATIONS, TRACES, family, is_bold, is_list, is_transposed, letter
+from theory.latex.notation import (
+    RELATIONS,
+    TRACES,
+    counter,
+    family,
+    is_bold,
+    is_list,
+    is_small,
+    is_transposed,
+    letter,
+    may_be_transposed,
+)
 
 if TYPE_CHECKING:
     from theory.latex.formulas import Reader
 
 _BRACKETS = ("(", "[", r"\{")
 _RANGING = words(r"\sum \prod \sup \inf \max \min \lim \limsup \liminf")
+_OPTIMA = words(r"\sup \inf \max \min")
 _UPRIGHT = (r"\mathbb", r"\mathbf", r"\mathrm", r"\mathsf", r"\boldsymbol")
 _NON_NEGATIVE = words("Var var KL rank TV")
 _BINDS = (*RELATIONS, r"\in", r"\to", r"\sim", ":", r"\notin", r"\subset", r"\subseteq")
@@ -58,6 +70,17 @@ def read_operator(reader: Reader, rest: list[Item]) -> Expr | None:
     if _is_expectation(rest) or item.head in (r"\det", r"\dim") or letter(item) in TRACES | _NON_NEGATIVE:
         return _functional(reader, rest) if rest[1:] and not ends_term(rest[1:]) else None
     return _quadratic_form(reader, rest)
+
+
+def read_optimum(reader: Reader, rest: list[Item]) -> Expr | None:
+    r"""\sup_x f(x) - g(x) at the start of a term: however far it reaches, all the rest has one value."""
+    if not rest or rest[0].head not in _OPTIMA or not rest[0].sub:
+        return None
+    if not _stands_free(tuple(rest[_term_length(rest) :]), _bound_variables(rest[0].sub)):
+        return None
+    whole = _take(rest, len(rest))
+    reader.expression(whole[1:])
+    return reader.opaque(whole)
 
 
 def _take(rest: list[Item], count: int) -> Items:
@@ -85,21 +108,35 @@ def _bound_variables(subscript: Items) -> set[str]:
     return variables
 
 
+def _stands_free(items: Items, variables: set[str]) -> bool:
+    for term in split(items, "+", "-"):
+        for each in term:
+            if each.head[1:] in BIG_OPERATORS and variables <= _bound_variables(each.sub):
+                break
+            parts = filter(None, (*each.args, each.sub, each.sup))
+            if each.head in variables or any(_stands_free(part, variables) for part in parts):
+                return True
+    return False
+
+
 def _check_reach(operator: Item, following: list[Item]) -> None:
     r"""In \sum_k a_k + b_k the last term can only belong to the sum, though no bracket says so."""
-    variables = _bound_variables(operator.sub)
-
-    def free(items: Items) -> bool:
-        for term in split(items, "+", "-"):
-            for each in term:
-                if each.head[1:] in BIG_OPERATORS and variables <= _bound_variables(each.sub):
-                    break
-                if each.head in variables or any(free(part) for part in (*each.args, each.sub, each.sup) if part):
-                    return True
-        return False
-
-    if free(tuple(following)):
+    if following and _stands_free(tuple(following), _bound_variables(operator.sub)):
         raise InputError(f"it is not clear how far {excerpt((operator,))} reaches: its variable stands after its term")
+
+
+def check_gaps(factor: Item | None, rest: list[Item]) -> None:
+    r"""\sum_t f(x_t) - f(u) is often meant as a sum of gaps. After 1/T it is the same either way."""
+    if not rest or rest[0].head != r"\sum":
+        return
+    length = _term_length(rest)
+    if rest[length : length + 1] != [Item("-")] or not rest[length + 1 :] or not is_symbol(best := rest[length + 1]):
+        return
+    mean = factor is not None and factor.args == ((Item("1"),), rest[0].sup) and rest[0].sub[-1:] == (Item("1"),)
+    body = tuple(rest[1:length])
+    valued = any(each.head == "(" for each in every(body)) and any(each.bare == best.bare for each in every(body))
+    if valued and not mean and not (len(body) == 1 and body[0].head in _BRACKETS):
+        raise InputError(f"it is not clear how far {excerpt((rest[0],))} reaches: it may be a sum of differences")
 
 
 def _ranging(reader: Reader, rest: list[Item]) -> Expr:
@@ -177,7 +214,8 @@ def _integral(reader: Reader, rest: list[Item]) -> Expr:
     whole, start = _take(rest, at + length), len(reader.named)
     body = reader.expression(items[1:at] or (Item("1"),))
     if operator.sub and operator.sup and length == 2 and items[at] == Item("d"):
-        binder = _binder(reader, "integral", body, start, items[at + 1], operator.sub, operator.sup)
+        lower = operator.sub[2:] if operator.sub[:2] == (items[at + 1], Item("=")) else operator.sub
+        binder = _binder(reader, "integral", body, start, items[at + 1], lower, operator.sup)
         if binder is not None:
             return binder
     forward = not operator.sup or show(operator.sup).lstrip("+") == r"\infty"
@@ -190,7 +228,7 @@ def _square(bracket: Item) -> Item:
 
 
 def _is_indicator(item: Item) -> bool:
-    if item.head in _UPRIGHT and show(item.inside) in ("1", "I"):
+    if item.head in _UPRIGHT and not item.sup and show(item.inside) in ("1", "I"):
         return item.head == r"\mathbb" or not item.sub or _holds_relation(item.sub)
     return item.head in ("I", "1", r"\chi") and _holds_relation(item.sub)
 
@@ -204,7 +242,9 @@ def _is_event(rest: list[Item]) -> bool:
     event = len(rest) > 1 and rest[1].head in _BRACKETS and _holds_relation(rest[1].inside)
     if _is_indicator(item):
         return item.head == r"\mathbb" or event or bool(item.sub)
-    probability = item.head == r"\Pr" or letter(item) in ("Pr", "Prob") or show((item.bare,)) == r"\mathbb{P}"
+    probability = (
+        item.head == r"\Pr" or letter(item) in ("Pr", "Prob") or (item.head == r"\mathbb" and letter(item) == "P")
+    )
     return probability or (letter(item) in ("P", "I") and event)
 
 
@@ -259,23 +299,47 @@ def _functional(reader: Reader, rest: list[Item]) -> Expr:
 
 def _quadratic_form(reader: Reader, rest: list[Item]) -> Expr | None:
     r"""u^\top A v, where u and v are vectors: by custom, small letters, sums of them, and gradients."""
-    at = 2 if rest[0].head == r"\nabla" and rest[2:] and rest[2].head == "(" else 0
-    first = rest[at]
-    if not (is_transposed(first) or first.sup == (Item("T"),)) or not (at or _is_vector(first)):
+    at = _vector_length(rest) - 1
+    if at < 0 or not _is_row(first := rest[at]):
         return None
-    if not (at or is_transposed(first) or is_bold(first) or family(first) in reader.context.paper.not_numbers):
+    shown = at or is_transposed(first) or is_bold(first) or family(first) in reader.context.paper.not_numbers
+    if not shown and not (first.head == "(" and may_be_transposed(first, rest[1:])):
         return None
     term = rest[at + 1 : _term_length(rest)]
-    gradient = len(term) > 2 and term[-3].head == r"\nabla" and term[-1].head == "(" and not term[-1].sup
-    middle = term[: -3 if gradient else -1]
-    if not term or not (gradient or (_is_vector(term[-1]) and (not term[-1].sup or is_label(term[-1].sup)))):
-        return None
-    if not all(is_symbol(each) and not _is_vector(each) for each in middle):
-        return None
-    return reader.opaque(_take(rest, at + 1 + len(term)), non_negative=not at and term == [first._replace(sup=())])
+    while term and term[-1].head != "(" and not _vector_length(term[-1:]) and not is_symbol(term[-1]):
+        term.pop()  # a further factor, such as a norm
+    for start, item in enumerate(term):
+        if length := _vector_length(term[start:]):
+            last = term[start + length - 1]
+            powered = last.sup and not is_label(last.sup) and not counter(last.sup)
+            if start + length < len(term) or _is_row(last) or powered:
+                return None
+            square = not at and term == [first._replace(sup=())]
+            return reader.opaque(_take(rest, at + 1 + len(term)), non_negative=square)
+        if not (is_symbol(item) or item.head in ("(", "[", r"\nabla")):
+            break
+        if item.head == r"\nabla" and item.sup == (Item("2"),) and len(term) > start + 3:
+            term[start + 1 : start + 3] = [Item("H")] * 2  # the f(x) of a Hessian is not the closing vector
+    return None
+
+
+def _is_row(item: Item) -> bool:
+    return is_transposed(item) or item.sup == (Item("T"),)
+
+
+def _vector_length(items: list[Item]) -> int:
+    r"""The length of v, g(x), \nabla f(x) or (u - v) at the start; otherwise 0."""
+    first = items[0]
+    if first.head == r"\nabla":
+        return 3 * (not first.sup and len(items) > 2 and items[2].head == "(")
+    if not _is_vector(first):
+        return 0
+    applied = is_symbol(first) and not first.sup and len(items) > 1 and items[1].head == "("
+    return 1 + (applied and is_argument(items[1]))
 
 
 def _is_vector(item: Item) -> bool:
     if item.head == "(":
-        return all(_is_vector(term[-1]) for term in split(item.inside, "+", "-") if term) and bool(item.inside)
-    return is_symbol(item) and letter(item).lstrip("\\").islower()
+        ends = [term[-1] for term in split(item.inside, "+", "-") if term]
+        return bool(ends) and all(_is_vector(end) and not _is_row(end) for end in ends)
+    return (is_symbol(item) and is_small(item)) or (is_bold(item) and show(item.inside) == "1")

@@ -1,19 +1,22 @@
 """A whole paper read: every display, and the claim of each theorem that has none, under the theorem's hypotheses."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from pathlib import Path
 
 from theory.errors import InputError
 from theory.latex.conditions import Conditions, read_conditions
+from theory.latex.context import Context
 from theory.latex.document import Block, Document, Formula, read_document
-from theory.latex.formulas import Context
 from theory.latex.items import QUAD, SPACE, show
 from theory.latex.layout import Layout, lay_out
 from theory.latex.macros import read_source
 from theory.latex.quantities import Quantities
 from theory.latex.reading import Link, read_display
 from theory.latex.statements import has_relation
+from theory.latex.usage import Usage, usage_in, usage_in_equations, usage_in_words
 
 _CUE = re.compile(
     r"\b(?:(let|assume|assuming|suppose|if|for|given|fix|where|whenever|provided|with(?! (?:high )?(?:prob|confid)))"
@@ -60,28 +63,45 @@ class _Hypotheses:
 def read_paper(path: Path) -> Paper:
     source = read_source(path)
     document = read_document(source)
-    layouts, known = dict[Formula, Layout](), dict[tuple[str, ...], Layout]()
-    context = Context()
-    for formula in document.formulas:
-        key = (formula.environment, *formula.tokens)
-        if key not in known:
-            known[key] = layout = lay_out(formula.tokens, formula.environment)
-            context.paper.note(layout.items, operands=formula.is_display or has_relation(layout.items))
-        layouts[formula] = known[key]
-        if not formula.is_display:
-            context.paper.note_words(formula.before, known[key].items, formula.after)
-    prose = " ".join(formula.before + formula.after for formula in document.formulas)
-    context.paper.prose.update(name for name, pattern in _PROSE.items() if re.search(pattern, prose))
-    stated = {block: _hypotheses(block, layouts, context) for block in document.blocks if block.kind != "proof"}
+    quantities = Quantities()
+    layouts, contexts = _survey(document.formulas, quantities)
+    stated = {block: _hypotheses(block, layouts, contexts) for block in document.blocks if block.kind != "proof"}
     readings = []
     for formula in document.formulas:
         block = formula.block
         statement = block.of if block and block.kind == "proof" else block
         hypotheses = stated[statement] if statement else _Hypotheses()
         if formula.is_display or formula is hypotheses.claim:
-            links = read_display(layouts[formula], context, hypotheses.of(formula))
+            links = read_display(layouts[formula], contexts[formula], hypotheses.of(formula))
             readings.append(Reading(formula, links, _assumed(formula), tuple(hypotheses.unread)))
-    return Paper(document, readings, context.quantities, source.warnings)
+    return Paper(document, readings, quantities, source.warnings)
+
+
+def _survey(formulas: list[Formula], quantities: Quantities) -> tuple[dict[Formula, Layout], dict[Formula, Context]]:
+    """Each formula laid out, and what it is to be read in the light of."""
+    text = " ".join(formula.before + formula.after for formula in formulas)
+    prose = frozenset(name for name, pattern in _PROSE.items() if re.search(pattern, text))
+    paper, sections = Usage(), defaultdict[int, Usage](Usage)
+    layouts, contexts = dict[Formula, Layout](), dict[Formula, Context]()
+    known, noted = dict[tuple[str, ...], tuple[Layout, Usage]](), set[tuple[int, int]]()
+    for formula, following in zip_longest(formulas, formulas[1:]):
+        key, section = (formula.environment, *formula.tokens), sections[formula.section]
+        if key not in known:
+            layout = lay_out(formula.tokens, formula.environment)
+            known[key] = layout, usage_in(layout.items, operands=formula.is_display or has_relation(layout.items))
+            paper.add(known[key][1])
+        layout, local = known[key]
+        layouts[formula], contexts[formula] = layout, Context(paper, section, local, quantities, prose)
+        if (id(local), formula.section) not in noted:
+            noted.add((id(local), formula.section))
+            section.add(local)
+        # In "$A$ is an $n \times n$ matrix" the words go on after the size.
+        after = formula.after + (following.after.lstrip() if following and r"\times" in following.tokens else "")
+        said = None if formula.is_display else usage_in_words(formula.before, layout.items, after)
+        for usage in filter(None, (said, usage_in_equations(layout.items, section))):
+            paper.add(usage)
+            section.add(usage)
+    return layouts, contexts
 
 
 def _assumed(formula: Formula) -> str:
@@ -91,7 +111,7 @@ def _assumed(formula: Formula) -> str:
     return "hypothesis" if formula.is_display and _LEADS_TO_HYPOTHESIS.search(formula.before[-40:]) else ""
 
 
-def _hypotheses(block: Block, layouts: dict[Formula, Layout], context: Context) -> _Hypotheses:
+def _hypotheses(block: Block, layouts: dict[Formula, Layout], contexts: dict[Formula, Context]) -> _Hypotheses:
     """The relations in a statement's text that follow "let", "for" or the like, with no "then" between."""
     hypotheses, supposing, sentence = _Hypotheses(), False, 0
     supposed: dict[Formula, int] = {}
@@ -114,7 +134,7 @@ def _hypotheses(block: Block, layouts: dict[Formula, Layout], context: Context) 
     for formula, start in supposed.items():
         items = tuple(item for item in layouts[formula].items if item.head not in (QUAD, SPACE, ".", r"\forall"))
         try:
-            conditions = read_conditions(items[:-1] if items[-1].head == "," else items, context)
+            conditions = read_conditions(items[:-1] if items[-1].head == "," else items, contexts[formula])
         except InputError:
             hypotheses.unread.append(show(items))
         else:

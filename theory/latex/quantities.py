@@ -6,12 +6,14 @@ from dataclasses import dataclass, field
 from theory.errors import InputError
 from theory.language.tokens import CALLABLE
 from theory.language.tree import Apply, Binder, Constant, Expr, Name, Number
-from theory.latex.commands import ACCENTS, BIG_OPERATORS, LETTERS
+from theory.latex.commands import ACCENTS, BIG_OPERATORS, LETTERS, words
 from theory.latex.items import ABS, NORM, WORD, Item, Items, is_number, is_symbol, show
 from theory.latex.symbols import check_symbol, name_to_latex
 
 _LONGEST_NAME = 32
-_RESERVED = (CALLABLE - LETTERS) | {"e", "pi", "oo", "dim", "inf", "infinity", "and", "or", "not", "if", "for", "in"}
+_RESERVED = (CALLABLE - LETTERS) | words(
+    "e pi oo dim inf Inf infty infinity Infinity and or not if for in is then mod where with"
+)
 _WORDS = {
     NORM: "norm", ABS: "abs", r"\langle": "inner", "*": "star", r"\star": "star", r"\infty": "inf", r"\sqrt": "sqrt",
     r"\nabla": "grad", r"\Pr": "P", r"\det": "det", r"\log": "log", r"\dim": "dim",

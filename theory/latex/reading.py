@@ -5,14 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from theory.errors import InputError
-from theory.language.parser import parse_problem
 from theory.language.tree import INFINITY, Expr, Name, Relation, has_binder, names_in
 from theory.latex.commands import words
 from theory.latex.conditions import Conditions, is_infinite, read_conditions
-from theory.latex.formulas import Context, Reader
+from theory.latex.context import Context
+from theory.latex.formulas import SET, Reader
 from theory.latex.items import ROW, Item, Items, excerpt, show, split
 from theory.latex.layout import CITED, Layout
-from theory.latex.notation import RELATIONS, Notation, is_bold, letter
+from theory.latex.loading import check_loads
+from theory.latex.notation import RELATIONS, is_bold, is_small
 from theory.latex.statements import ANY_RELATION, Statement, read_statements
 
 _INEXACT = words(r"\lesssim \gtrsim \ll \gg \approx \asymp \to \lessapprox \gtrapprox \simeq \propto")
@@ -49,8 +50,6 @@ def read_display(layout: Layout, context: Context, hypotheses: Sequence[Conditio
     statements = [] if layout.refusal else read_statements(layout)
     if not statements:
         return [Link("", labels, refusal=layout.refusal or "it is empty")]
-    context = replace(context, local=Notation())
-    context.local.note(layout.items)
     links = [link for statement in statements for link in _read_statement(statement, layout, context, hypotheses)]
     # One label on a display of several statements is the label of them all.
     return [replace(link, labels=labels) for link in links] if len(labels) == 1 and layout.rows[-1].labels else links
@@ -72,6 +71,8 @@ def _read_statement(
     try:
         _check_chain(statement, chain, signs)
         conditions = [read_conditions(items, context) for items in statement.conditions]
+        if statement.is_case and not all(each.relations and not each.unread for each in conditions[-1:]):
+            raise InputError("the condition of this case is not read")
         sides = [_read_side(items, context) for items in split(chain, *ANY_RELATION)]
         _check_numbers(sides, signs, context)
     except InputError as error:
@@ -120,12 +121,22 @@ def _read_side(items: Items, context: Context) -> _Side:
 
 
 def _check_numbers(sides: list[_Side], signs: list[Item], context: Context) -> None:
-    """Vectors are not ordered, so in an inequality a small letter is a number unless this display shows otherwise."""
+    """Vectors are not ordered, so in an inequality a small letter is a number unless this display shows otherwise.
+
+    So is a capital that is a matrix only in other sections, if it is compared with a norm or a function's value.
+    """
     numbers = set[str]().union(*(side.reader.numbers for side in sides))
+    multiplied = set[str]().union(*(side.reader.multiplied for side in sides))
+    measured = any(side.reader.named and not side.reader.doubtful for side in sides)
     ordered = any(sign.head in _SENSES for sign in signs)
     for item, kind in (each for side in sides for each in side.reader.doubtful):
-        small = letter(item).lstrip("\\").islower() and kind not in context.local.not_numbers
-        if is_bold(item) or not (kind in numbers or (ordered and (small or kind.endswith("()")))):
+        if kind == SET:
+            if not ordered:
+                raise InputError(f"{excerpt((item,))} is a set in this section, and only numbers are read")
+            continue
+        elsewhere = measured and kind in context.paper.not_numbers and kind not in context.section.not_numbers
+        small = is_small(item) and kind not in context.local.not_numbers and kind not in multiplied
+        if is_bold(item) or not (kind in numbers or (ordered and (small or elsewhere or kind.endswith("()")))):
             raise InputError(f"{excerpt((item,))} is a vector or an operator in this paper, and only numbers are read")
 
 
@@ -145,7 +156,8 @@ def _read_link(
     if left.value is None or right.value is None:
         raise InputError(left.refusal or right.refusal)
     first = left.items[0]
-    if len(left.items) == 1 and show(first.sup[1:]) == "+1" and first._replace(sup=first.sup[:1]) in right.items:
+    recurs = show(first.sup[1:]) == "+1" and first._replace(sup=first.sup[:1]) in right.items and right.items[1:]
+    if recurs and len(left.items) == 1 and not isinstance(left.value, Name):
         raise InputError(f"{excerpt(left.items)} may be a power or an iterate")
     relation = Relation(RELATIONS[sign.head], left.value, right.value)
     converges = sign.head == "<" and right.value == INFINITY and has_binder(left.value)
@@ -166,7 +178,7 @@ def _read_link(
     for name in sorted(names & quantities.non_negative):
         given.append(f"0 <= {name} <= 1" if name in quantities.at_most_one else f"{name} >= 0")
     claim, unique = str(relation), tuple(dict.fromkeys(given))
-    parse_problem(claim, unique)
+    check_loads(relation, conditions, (claim, *unique), names & quantities.non_negative | names & {*integers})
     defines = sign.head == r"\triangleq"
     return replace(link, claim=claim, given=unique, names=names, remarks=tuple(remarks), defines=defines)
 

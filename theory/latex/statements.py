@@ -57,6 +57,7 @@ class Statement:
     conditions: list[Items] = field(default_factory=list)
     remarks: list[tuple[int, str]] = field(default_factory=list)  # each with its row
     refusal: str = ""
+    is_case: bool = False  # if so, its last condition says which case
 
 
 def _trim(items: Items, front: tuple[str, ...] = _GAPS) -> Items:
@@ -254,13 +255,13 @@ def _cases(statement: Statement) -> list[Statement]:
         case = Statement([*statement.chain[:-1]], [*statement.conditions], statement.remarks, statement.refusal)
         case.chain += [item for item in _trim(value) if item.head not in _GAPS]
         pieces = _segments(tuple(item for part in conditions for item in part))
-        words_used = {cue.text.lower().strip(" ,.;") for cue, _ in pieces if cue and not _role(cue)}
+        words_used = {cue.text.lower().strip(" ,.;") for cue, _ in pieces if cue and _role(cue) in ("", "remark")}
         own = [items for _, items in pieces if items]
-        if words_used and words_used <= {"otherwise", "else"} and not own:
+        if words_used and words_used <= {"otherwise", "else", "o.w", "o/w"} and not own:
             own = [_negated(each.conditions[len(statement.conditions) :]) for each in cases]
         elif words_used:
             own = []
-        case.conditions += own
+        case.conditions, case.is_case = case.conditions + own, True
         if not own or not all(own):
             case.refusal = "the condition of this case is not read"
         cases.append(case)

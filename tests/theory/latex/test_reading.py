@@ -57,6 +57,17 @@ a \le b \quad \text{if $b>0$ and $a<1$} => a <= b | b > 0 | a < 1
 a_n \le 1, \quad n=0,\ldots,N-1 => a_n <= 1 | n >= 0 | n <= N - 1 | n: integer
 a &\overset{(i)}{\le} b \\[2pt] &= c \\ &\quad + d && \text{by Jensen} => a <= b => b == c + d
 a &= b \\ -c &= d => a == b => -c == d
+x^{k+1} = x^k - \alpha g^k => x_k_plus_1 == x_k - alpha*g_k
+r^k \le (1-\mu)^k r^0 => r_k <= (1 - mu)^k*r_0
+\sum_{k=0}^n q^k = \frac{1-q^{n+1}}{1-q} => sum(q^k, k, 0, n) == (1 - q^(n + 1))/(1 - q) | n: integer
+a^p + b^p \le (a+b)^p => a^p + b^p <= (a + b)^p
+\frac1T \sum_{t=1}^T f(x_t) - f(u) \le R => 1/T*sum_f_x_t - f_u <= R
+h(p) = \sup_x px - f(x) => h_p == sup_p_x_f_x
+(v - w)^T (v - w) \le 1 => v_w_T_v_w <= 1 | v_w_T_v_w >= 0
+g(x)^\top (A + B)^{-1} v \le \boldsymbol\nabla f(x)^\top v => g_x_A_B_minus_1_v <= grad_f_x_v
+d^\top \nabla^2 f(x) d \ge \lambda_{\min}(AB) => d_grad_2_f_x_d >= lambda_min_A_B
+\Pr(a \not= b) \le \mathbb{E}[Y \bigr| Z] => P_a_b <= E_Y_Z | 0 <= P_a_b <= 1
+\int_{t=0}^1 t\,dt \le 00.5 => integral(t, t, 0, 1) <= 1/2
 a = b, \qquad c = d => a == b => c == d
 a &\le \left( b + \right. \\ & \left. c \right) d => a <= (b + c)*d
 y = \begin{cases} x & x \ge 1 \\ 0 & \text{otherwise} \end{cases} => y == x | x >= 1 => y == 0 | x < 1
@@ -83,8 +94,24 @@ e^{i\pi} = -1 => imaginary
 \sum_{k=1}^n \frac1k + k \le 3 => how far
 \mathbf{x} = \mathbf{y} => vector or an operator
 (A + \lambda I)^{-1} \le 1 => vector or an operator
-(v - w)^T (v - w) \le 1 => transpose
-x^{k+1} = x^k - \alpha => iterate
+M^T N \le 1 => transpose
+x^{k+1} = x^k - x => iterate
+\lambda^l \le \lambda^u => a label
+\theta^{ls} \le 1 => a label
+y \le x^1 + x^2 => an iterate
+\Delta x \le 1 => an increment
+Df(x) = 0 => a derivative
+\Pi_i e^{a_i} \le 1 => a product or a matrix
+\Sigma_{i=1}^n a_i \le 1 => may be a sum
+\sum_{t=1}^T f(x_t) - f(u) \le R => a sum of differences
+1 - \sup_x f(x) - g(x) \le 0 => how far
+\mathrm{minimize}_w \|w\| \le 1 => does not give a number
+\|w\| \mathrm{subject\,to} \|v\| \le 1 => the words
+\operatorname{Cov}(X) = S => a matrix
+u^\top (v w^\top) = 0 => two readings
+y = \begin{cases} 1 & \text{w.p. } p \\ 0 & \text{w.p. } q \end{cases} => this case
+y = \begin{cases} 1 & i \in S \\ 0 & \text{otherwise} \end{cases} => this case
+\mathrm{ab} \le a + b => two readings
 x \le \left{2/p} => not followed by a bracket
 A \preceq B => not a relation between numbers
 p = \mathcal{N}(0, \sigma^2) => distribution
@@ -117,6 +144,9 @@ def test_the_good_links_of_a_chain_are_kept(read):
     assert [link.claim for link in read(r"a \lesssim b \le c")] == ["", "b <= c"]
 
 
+_LONG_PAPER = " ".join(f"$n > {bound}$" for bound in range(30))
+
+
 @pytest.mark.parametrize(
     ("before", "latex", "claim"),
     [
@@ -126,6 +156,33 @@ def test_the_good_links_of_a_chain_are_kept(read):
         ("", "AB = BA", "A*B == B*A"),
         ("Take matrices $A, B$.", "AB = BA", ""),
         (r"Bound $\|x_t\|$.", r"x_{t+1} = x_t - \eta", ""),
+        (r"Let $A$ be an $n \times n$ matrix.", "AB = BA", ""),
+        ("Let $A$ be symmetric positive definite.", "AB = BA", ""),
+        (r"Let $A \in \mathbb{S}^n$.", r"A^2 \ge 0", ""),
+        (r"Bound $\|Ax\|$.", "AB = BA", ""),
+        (r"Bound $\|x\|$.", r"Rx \le c", ""),
+        ("Form $X^T X$.", "XW = Y", ""),
+        (r"Bound $x^\top Q x$.", r"Q \le L", ""),
+        (r"Bound $\lambda_{\min}(H)$.", "H = G + K", ""),
+        ("Take $M_{ij}$.", "MN = NM", ""),
+        (r"Put $g = \nabla f(x)$.", r"d = -\eta g", ""),
+        (r"Take $\nabla f(w)$.", r"w = u - \eta v", ""),
+        (r"Take $i \in S$.", "S = U", ""),
+        (r"Take $i \in S$.", r"|S| \le n", "abs_S <= n"),
+        (r"Bound $\|v\|$.", r"u = (1 - v)^2", "u == (1 - v)^2"),
+        (r"A matrix $L$. \section{Next} An $L$-smooth loss.", "L = 2m", "L == 2*m"),
+        (r"A matrix $L$. \section{Next}", "L = 2m", ""),
+        (r"A matrix $L$ and an $L$-smooth loss.", "L = 2m", ""),
+        (r"A matrix $L$. \section{Next}", r"f(x) \le L", "f_x <= L"),
+        (r"Bound $\|x^k\|$.", r"\gamma^k \le 1", "gamma_k <= 1"),
+        (r"Bound $\|x^k\|$ with steps $\gamma$.", r"\gamma^k \le 1", ""),
+        (r"Bound $\|x^k\|$. Let $\rho \in (0, 1)$.", r"\rho^k \le 1", "rho^k <= 1"),
+        ("Let $0 < q < 1$.", r"q^{k+1} \le q^k", "q^(k + 1) <= q^k"),
+        (r"Take $\{a^t\}$.", r"a^t \le 1/t", "a_t <= 1/t"),
+        ("Take the iterates $w^t$.", r"w^t \le 1/t", "w_t <= 1/t"),
+        (_LONG_PAPER, r"\lambda^u \le \lambda", "lambda_u <= lambda"),
+        (_LONG_PAPER, r"\lambda^n \le \lambda", "lambda^n <= lambda"),
+        (_LONG_PAPER, r"V^n \le 1", "V_n <= 1"),
         (r"\[ \Gamma(x) := x \]", r"\Gamma(2) = 2", "Gamma_2 == 2"),
     ],
 )
