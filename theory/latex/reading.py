@@ -13,11 +13,12 @@ from theory.latex.formulas import SET, Reader
 from theory.latex.items import ROW, Item, Items, excerpt, show, split
 from theory.latex.layout import CITED, Layout
 from theory.latex.loading import check_loads
-from theory.latex.notation import RELATIONS, is_bold, is_small
+from theory.latex.notation import RELATIONS, is_bold, is_plain_argument, is_small
 from theory.latex.statements import ANY_RELATION, Statement, read_statements
 
 _INEXACT = words(r"\lesssim \gtrsim \ll \gg \approx \asymp \to \lessapprox \gtrapprox \simeq \propto")
 _LOGIC = words(r"\implies \iff \Leftrightarrow \Longleftrightarrow \Leftarrow \exists : \pmod \bmod \mod")
+_AFTER_A_TERM = ANY_RELATION | words(r"+ / ( \cdot \times !")
 _SENSES = {"<": 1, r"\le": 1, ">": -1, r"\ge": -1}
 
 
@@ -101,6 +102,9 @@ def _check_chain(statement: Statement, chain: Items, signs: list[Item]) -> None:
         raise InputError(statement.refusal)
     if not signs:
         raise InputError("it states no relation")
+    first = chain[0]
+    if first.head == "(" and first == first.bare and is_plain_argument(first) and chain[1].head not in _AFTER_A_TERM:
+        raise InputError(f"{excerpt((first,))} may be a factor, or the formula's number")
     for item in chain:
         if item.head in _LOGIC:
             raise InputError(f"{item.head} makes it more than a chain of relations")

@@ -48,6 +48,8 @@ def _is_name(item: Item, paper: Usage, section: Usage, local: Usage) -> bool | N
             return True if informative else None
     if not count:
         return False
+    if count.isupper() and count in section.not_numbers and Item(count) not in section.numbers:
+        return None  # a matrix is no exponent, but it may be a label
     vector = is_small(item) and family(item) in section.not_numbers
     stepped = (each for each, step in section.stepped if step == count)
     hinted = vector or any(each == symbol or each not in paper.unindexed for each in stepped)

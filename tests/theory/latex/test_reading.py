@@ -94,6 +94,7 @@ e^{i\pi} = -1 => imaginary
 \sum_{k=1}^n \frac1k + k \le 3 => how far
 \mathbf{x} = \mathbf{y} => vector or an operator
 (A + \lambda I)^{-1} \le 1 => vector or an operator
+(4)\; g(x) \le 0 => the formula's number
 M^T N \le 1 => transpose
 x^{k+1} = x^k - x => iterate
 \lambda^l \le \lambda^u => a label
@@ -178,6 +179,7 @@ _LONG_PAPER = " ".join(f"$n > {bound}$" for bound in range(30))
         (r"Bound $\|x^k\|$ with steps $\gamma$.", r"\gamma^k \le 1", ""),
         (r"Bound $\|x^k\|$. Let $\rho \in (0, 1)$.", r"\rho^k \le 1", "rho^k <= 1"),
         ("Let $0 < q < 1$.", r"q^{k+1} \le q^k", "q^(k + 1) <= q^k"),
+        (r"A matrix $M$ and $\lambda$.", r"\lambda^M \le 1", ""),
         (r"Take $\{a^t\}$.", r"a^t \le 1/t", "a_t <= 1/t"),
         ("Take the iterates $w^t$.", r"w^t \le 1/t", "w_t <= 1/t"),
         (_LONG_PAPER, r"\lambda^u \le \lambda", "lambda_u <= lambda"),
