@@ -88,7 +88,7 @@ def _definitions(items: Items) -> Items:
     for item in items:
         if merged and {merged[-1].head, item.head} == {":", "="}:
             merged[-1] = Item(r"\triangleq")
-        elif item.head == "=" and re.search(r"def|\\triangle|\\Delta", item.text):
+        elif item.head == "=" and re.search(r"def|\\triangle|\\Delta|^\.$", item.text):
             merged.append(Item(r"\triangleq"))
         elif item.head == CASES:
             merged.append(item._replace(args=(_definitions(item.inside),)))

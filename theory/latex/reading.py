@@ -17,7 +17,7 @@ from theory.latex.notation import RELATIONS, is_bold, is_plain_argument, is_smal
 from theory.latex.statements import ANY_RELATION, Statement, read_statements
 
 _INEXACT = words(r"\lesssim \gtrsim \ll \gg \approx \asymp \to \lessapprox \gtrapprox \simeq \propto")
-_LOGIC = words(r"\implies \iff \Leftrightarrow \Longleftrightarrow \Leftarrow \exists : \pmod \bmod \mod")
+_LOGIC = words(r"\implies \iff \Leftrightarrow \Longleftrightarrow \Leftarrow \exists : \pmod \bmod")
 _AFTER_A_TERM = ANY_RELATION | words(r"+ / ( \cdot \times !")
 _SENSES = {"<": 1, r"\le": 1, ">": -1, r"\ge": -1}
 

@@ -12,6 +12,7 @@ _SPELLINGS = {
     r"\mathcal": r"\mathscr", r"\mathbb": r"\mathds \mathbbm \Bbb", r"\to": r"\rightarrow \longrightarrow",
     r"\dots": r"\ldots \cdots \dotsc \dotsb", "*": r"\ast", r"\top": r"\intercal", r"\quad": r"\qquad \hfill",
     r"\overset": r"\stackrel", ":": r"\colon", r"\wedge": r"\land", r"\vee": r"\lor", r"\mid": r"\given",
+    r"\bmod": r"\mod",
     r"\triangleq": r"\coloneqq \coloneq \eqqcolon \eqcolon", r"\implies": r"\Rightarrow \Longrightarrow",
     r"\left": r"\mleft", r"\right": r"\mright", r"\text": r"\emph",
 }  # fmt: skip
@@ -20,7 +21,7 @@ WIDE_SPACES = words(r"\; \: ~ \enspace \enskip \thickspace") | {"\\ "}
 IGNORED = words(
     r"\, \! \> \/ \displaystyle \textstyle \scriptstyle \limits \nolimits \nonumber \notag \qedhere \qed \allowbreak "
     r"\relax \xspace \protect \thinspace \negthinspace \mathstrut \strut \small \footnotesize \normalsize \par "
-    r"\displaybreak \MoveEqLeft \lefteqn \delimsize \nobreak \IEEEnonumber"
+    r"\displaybreak \MoveEqLeft \lefteqn \delimsize \nobreak \mathopen \mathclose \IEEEnonumber"
 )
 IGNORED_WITH_ARGUMENT = words(r"\phantom \hphantom \vphantom \color \textcolor \vspace")
 OLD_FONTS = {

@@ -26,7 +26,7 @@ from theory.latex.items import (
     show,
     split,
 )
-from theory.latex.layout import Layout, Row, equation_number
+from theory.latex.layout import CITED, Layout, Row, equation_number
 from theory.latex.notation import RELATIONS
 
 OTHER_RELATIONS = words(
@@ -38,6 +38,7 @@ ANY_RELATION = OTHER_RELATIONS.union(RELATIONS)
 _OPERATORS = words(r"+ - \cdot \times /")
 _PUNCTUATION = (",", ".", ";")
 _GAPS = (QUAD, "&", SPACE)
+_SEPARATORS = (*_GAPS, *_PUNCTUATION)
 _CONDITION = re.compile(
     r"(and )?(for( (all|any|every|each))?|if|when(ever)?|where|with|provided( that)?|as (long|soon) as|assuming|given|"
     r"by (taking|choosing|setting))"
@@ -64,7 +65,7 @@ def _trim(items: Items, front: tuple[str, ...] = _GAPS) -> Items:
     start, end = 0, len(items)
     while start < end and items[start].head in front:
         start += 1
-    while start < end and (items[end - 1].head in (*_GAPS, *_PUNCTUATION) or items[end - 1].text in _PUNCTUATION):
+    while start < end and (items[end - 1].head in _SEPARATORS or items[end - 1].text in _PUNCTUATION):
         end -= 1
     return items[start:end]
 
@@ -147,7 +148,9 @@ def _segments(row: Items) -> list[tuple[Item | None, Items]]:
     segments: list[tuple[Item | None, list[Item]]] = [(None, [])]
     for index, item in enumerate(row):
         current = segments[-1][1]
-        if item.head in (TEXT, r"\forall"):
+        if item.text == CITED and not segments[-1][0] and current and row[index - 1].head not in _SEPARATORS:
+            current.append(item)  # it may be a factor
+        elif item.head in (TEXT, r"\forall"):
             segments.append((item, []))
         elif item.head not in _GAPS:
             current.append(item)
@@ -174,6 +177,10 @@ def _read_row(row: Items, mark: Item, statements: list[Statement]) -> None:
         statement = statements[-1]
         role = _role(cue) if cue else None
         if mode == "remark" or role == "remark":
+            # In "\eqref{a} + \eqref{b} = c" what looks like a remark is a term.
+            joined = items and (items[0].head in ANY_RELATION or items[0].head in _OPERATORS)
+            if (role == "remark" and joined) or (has_relation(items) and len(statement.chain) == 1):
+                statement.refusal = "a reference or a remark stands where a term would"
             mode = "remark"
             statement.remarks.append((int(mark.text), f"{cue.text if cue else ''} {show(items)}".strip()))
             continue

@@ -68,6 +68,7 @@ g(x)^\top (A + B)^{-1} v \le \boldsymbol\nabla f(x)^\top v => g_x_A_B_minus_1_v 
 d^\top \nabla^2 f(x) d \ge \lambda_{\min}(AB) => d_grad_2_f_x_d >= lambda_min_A_B
 \Pr(a \not= b) \le \mathbb{E}[Y \bigr| Z] => P_a_b <= E_Y_Z | 0 <= P_a_b <= 1
 \int_{t=0}^1 t\,dt \le 00.5 => integral(t, t, 0, 1) <= 1/2
+\Pr\mathopen{}\left(k = n \mod 2\right) \le 1 \quad \eqref{a} => P_k_n_2 <= 1 | 0 <= P_k_n_2 <= 1
 a = b, \qquad c = d => a == b => c == d
 a &\le \left( b + \right. \\ & \left. c \right) d => a <= (b + c)*d
 y = \begin{cases} x & x \ge 1 \\ 0 & \text{otherwise} \end{cases} => y == x | x >= 1 => y == 0 | x < 1
@@ -95,6 +96,9 @@ e^{i\pi} = -1 => imaginary
 \mathbf{x} = \mathbf{y} => vector or an operator
 (A + \lambda I)^{-1} \le 1 => vector or an operator
 (4)\; g(x) \le 0 => the formula's number
+\eqref{a} + \eqref{b} &= c \\ &+ d \\ &\le e => where a term would
+a &\le b \quad \text{(by Jensen)} + c \\ &\le d => where a term would
+a \le 2 \eqref{b} => inside the formula
 M^T N \le 1 => transpose
 x^{k+1} = x^k - x => iterate
 \lambda^l \le \lambda^u => a label
