@@ -85,8 +85,19 @@ class Signs:
         self._spend(0.008 * len(form))
         if (found := self._sums.get(form)) is None:
             terms = [(coefficient, self.of_monomial(monomial)) for monomial, coefficient in form.terms.items()]
-            found = self._sums[form] = ranges.combination(terms)
+            found = ranges.combination(terms)
+            if not found.compares("!=") and any(not atom.expr.names for atom in form.atoms):
+                found = ranges.meet(found, self._with_constants_gathered(form))
+            self._sums[form] = found
         return found
+
+    def _with_constants_gathered(self, form: Form) -> Range:
+        """As a*(log(7) - log(2) - log(3)), whose three terms show no sign."""
+        parts = []
+        for monomial, constant in form.collect(lambda atom: bool(atom.expr.names)).items():
+            size = ranges.combination((weight, self.of_monomial(each)) for each, weight in constant)
+            parts.append((1, ranges.multiply(size, self.of_monomial(monomial))))
+        return ranges.combination(parts)
 
     def of(self, form: Form) -> Range:
         """A range that holds the form's values, and shows its sign where that could be found."""

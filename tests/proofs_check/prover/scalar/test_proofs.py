@@ -214,3 +214,9 @@ def test_algebra_needs_no_sympy():
         "assert prove(parse_problem('log(1 + x) >= 2*x/(2 + x)', ['x >= 0'])) and 'sympy' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_terms_that_differ_only_in_constant_factors_are_gathered():
+    given = "a, b > 0, n >= 1, 0 < delta < 1"
+    assert prove(problem_of("a*log(1930/delta)/n <= a*log(1931/delta)/n + b", given)).method == "signs"
+    assert prove(problem_of("a*log(1932/delta)/n <= a*log(1931/delta)/n + b", given), 0.05) is None
