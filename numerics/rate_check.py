@@ -102,12 +102,16 @@ def check_regime(landscape: Landscape, regime: Regime) -> bool:
             raise disagree("the constraints can be met")
         return regime.status is Status.INFEASIBLE or bool(found.value[1, 0] < -LOG_N[1, 0])
     centre = np.array([landscape.logarithm(regime.schedule[name].size) for name in landscape.tune]).reshape(-1, 2, 1)
-    start = landscape.descend(centre, np.zeros_like(centre), _MULTIPLIER, 0.0, _ROUNDS * (1 + bool(regime.multipliers)))
-    error = (start.value - landscape.logarithm(regime.rate))[:, 0]
+    # Where exp makes the multiplier matter, floats can place it well enough for the power of n but not always for more.
+    tolerance, rounds = (1e-3 * LOG_N[1, 0], 2 * _ROUNDS) if regime.multipliers else (TOLERANCE, _ROUNDS)
+    # The schedule may then also need the room that a constraint has by holding only up to a multiplier.
+    for slack in (0.0, _MULTIPLIER) if regime.multipliers else (0.0,):
+        start = landscape.descend(centre, np.zeros_like(centre), _MULTIPLIER, slack, rounds)
+        error = (start.value - landscape.logarithm(regime.rate))[:, 0]
+        if not _grows(error, tolerance):
+            break
     if not np.isfinite([*error, *start.violation[:, 0]]).all():
         return False
-    # Where exp makes the multiplier matter, floats can place it well enough for the power of n but not always for more.
-    tolerance = 1e-3 * LOG_N[1, 0] if regime.multipliers else TOLERANCE
     if _grows(start.violation[:, 0], tolerance):
         raise disagree("the schedule breaks a constraint")
     if _grows(error, tolerance) or _grows(-error, TOLERANCE + max(error[0], 0) * bool(regime.multipliers)):

@@ -15,19 +15,35 @@ from typing import Any
 from numerics.certify import certify
 from numerics.log_scale import constant_value, has_log_reading
 from numerics.rate_check import Landscape, check_regime
-from proofs_check.orders.setting import decider, defining_equations
+from proofs_check.orders.setting import decider
 from proofs_check.prover import contradiction
+from theory.constants.elimination import defining_equations
 from theory.errors import InputError
 from theory.language.problem import Kind, Kinds, Problem, point_as_text
 from theory.language.shapes import shape_of
-from theory.language.tree import ONE, Apply, Binder, Expr, Name, Relation, as_expr, names_in, relate, substitute, walk
+from theory.language.tree import (
+    ONE,
+    Apply,
+    Binder,
+    Expr,
+    Name,
+    Relation,
+    as_expr,
+    names_in,
+    relate,
+    substitute,
+    walk,
+)
 from theory.rates.answer import RateResult, Regime, Status
 from theory.rates.constraints import without_logarithms
+from theory.rates.exponents import Symbols
 from theory.rates.leading import Asymptotics, NoLeadingTermError
+from theory.rates.links import UnreadableError
 from theory.rates.regimes import find_regimes
 from theory.rates.schedule import Question
 
 MOST_TUNED = 8
+_LARGE = 10**30
 _MULTIPLIERS = (ONE, as_expr(10) ** 9, as_expr(10) ** -9)
 
 
@@ -45,7 +61,8 @@ def derive_rate(
     given = given or Problem((), (), {})
     tune = tuple(dict.fromkeys(tune))
     varying = {n, *tune}
-    bound, relations = _with_growing_parameters(bound, (*given.conditions, *subject_to), n, varying)
+    growing, relations = _growing_parameters((*given.conditions, *subject_to), n, varying)
+    bound, expect = substitute(bound, growing), expect and substitute(expect, growing)
     integers = [name for name in tune if given.kinds.get(name) is Kind.INTEGER]
     limits = (without_logarithms(r, {*tune}, n) for r in relations if r.names & varying)
     constraints = tuple(dict.fromkeys((*limits, *(relate(Name(k), ">=", 1) for k in integers))))
@@ -63,29 +80,50 @@ def derive_rate(
     known = (*parameters, *constraints, *(relate(Name(name), ">", 0) for name in tune), relate(Name(n), ">=", 3))
     result = find_regimes(question, parameters, decider(known, given.kinds, varying))
 
-    def is_inhabited(regime: Regime) -> bool:
-        """The regimes are found for real parameters, so one may hold no integer."""
-        inside = Problem.of([], [*parameters, *regime.when], given.kinds)
-        return not (regime.when and Kind.INTEGER in inside.kinds.values() and contradiction(inside))
+    def is_inhabited(when: Sequence[Relation]) -> bool:
+        """The sets are found for real parameters, with log(d) as free as d, so one may hold no point."""
+        inside = Problem.of([], [*parameters, *when], given.kinds)
+        is_rough = Kind.INTEGER in inside.kinds.values() or not all(map(_is_rational, inside.conditions))
+        return not (when and is_rough and contradiction(inside))
 
-    regimes = tuple(_checked(question, parameters, regime) for regime in result.regimes if is_inhabited(regime))
+    inhabited = [regime for regime in result.regimes if is_inhabited(regime.when)]
+    for regime in inhabited:
+        _refuse_false_assumptions(question, known, regime, result.assumptions)
+    regimes = tuple(_checked(question, parameters, regime) for regime in inhabited)
     if all(regime.status is Status.INFEASIBLE for regime in regimes):
         _refuse_growing_parameters(given.conditions, question, stated, given.kinds)
-    return replace(result, regimes=regimes, assumptions=(*assumed, *result.assumptions))
+    expectation = tuple(comparison for comparison in result.expectation if is_inhabited(comparison.when))
+    return replace(result, regimes=regimes, assumptions=(*assumed, *result.assumptions), expectation=expectation)
 
 
-def _with_growing_parameters(
-    bound: Expr, relations: Sequence[Relation], n: str, varying: set[str]
-) -> tuple[Expr, Sequence[Relation]]:
+def _is_rational(relation: Relation) -> bool:
+    symbols = Symbols()
+    symbols.read(relation.left - relation.right)
+    return symbols.are_names
+
+
+def _refuse_false_assumptions(
+    question: Question, known: Sequence[Relation], regime: Regime, unshown: Sequence[Relation]
+) -> None:
+    """Orders cannot see that n >= 2*(n - 1) fails, and the rate that rests on it would be wrong."""
+    if needed := [each for each in regime.assumed if each in unshown]:
+        conditions = [*known, *regime.when, relate(Name(question.n), ">=", _LARGE)]
+        conflict = contradiction(Problem.of([], [*conditions, *needed], {})) or ()
+        if false := [str(each) for each in needed if each in conflict]:
+            raise UnreadableError(question.bound, f"it needs {' and '.join(false)}, which fails for large {question.n}")
+
+
+def _growing_parameters(
+    relations: Sequence[Relation], n: str, varying: set[str]
+) -> tuple[dict[str, Expr], Sequence[Relation]]:
     """A parameter that an equation ties to n, as in d == n^a, is not fixed: it stands for that formula."""
     names = set().union(*(relation.names for relation in relations)) - varying
-    for definition in defining_equations(relations, names):
-        if all(n in value.names for value in definition.values()):
-            rest = (substitute(relation, definition) for relation in relations)
-            return _with_growing_parameters(
-                substitute(bound, definition), [r for r in rest if r.left != r.right], n, varying
-            )
-    return bound, relations
+    for name, value in defining_equations(relations, names):
+        if n in value.names:
+            rest = (substitute(relation, {name: value}) for relation in relations)
+            later, relations = _growing_parameters([r for r in rest if r.left != r.right], n, varying)
+            return {**later, name: substitute(value, later)}, relations
+    return {}, relations
 
 
 def _refuse_growing_parameters(
@@ -106,9 +144,9 @@ def _refuse_growing_parameters(
                 )
 
 
-def _unmet(question: Question, regime: Regime) -> Iterator[str]:
+def _unmet(question: Question, regime: Regime, limits: Sequence[Relation]) -> Iterator[str]:
     """A note if, at the regime's example, no multipliers on the schedule make the constraints true as written."""
-    if not (question.constraints and regime.schedule) or regime.multipliers:
+    if not (question.constraints and regime.schedule):
         return
     path = {
         name: Name(name) * substitute(choice.size.formula, regime.example) for name, choice in regime.schedule.items()
@@ -116,7 +154,7 @@ def _unmet(question: Question, regime: Regime) -> Iterator[str]:
     asymptotics = Asymptotics(question.n)
     asymptotics.needs += [relate(Name(name), ">", 0) for name in path]
     involved = []
-    for constraint in question.constraints:
+    for constraint in (*limits, *regime.multipliers):
         with suppress(NoLeadingTermError, InputError):
             asymptotics.require(substitute(constraint, {**regime.example, **path}))
             involved.append(constraint)
@@ -144,8 +182,8 @@ def _checked(question: Question, conditions: Sequence[Relation], regime: Regime)
         point = {**ones, **found[0]}
     parameters = {name: constant_value(point[name], {}) for name in ones}
     regime = replace(regime, example={name: point[name] for name in ones})
-    regime = replace(regime, notes=(*regime.notes, *_unmet(question, regime)))
-    limits = (*question.constraints, *(each for each in regime.assumed if each.names & {*question.tune}))
+    limits = tuple(dict.fromkeys((*question.constraints, *(r for r in regime.assumed if r.names & {*question.tune}))))
+    regime = replace(regime, notes=(*regime.notes, *_unmet(question, regime, limits)))
     if not all(has_log_reading(each, parameters.keys()) for each in (question.bound, *limits)):
         return regime
     landscape = Landscape(question.bound, limits, question.tune, question.n, parameters)

@@ -218,7 +218,7 @@ def _explained(region: Region, patches: Sequence[Patch[Finding]], comparison: Co
 
 
 def _check_numerically(region: Region, patches: Sequence[Patch[Finding]], comparison: Comparison) -> None:
-    if not all(isinstance(formula, Name) for formula in region.symbols.formulas):
+    if not region.symbols.are_names:
         return
     for patch in patches[:3]:
         if patch.answer.ratio is not None and patch.sample.is_rational:

@@ -6,10 +6,11 @@ import math
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
-from itertools import chain
+from itertools import chain, islice
 
 from proofs_check.prover import new_attempt, prove
 from proofs_check.prover.goal import Goal
+from theory.constants.elimination import defining_equations
 from theory.constants.isolation import Decide
 from theory.language.functions import SCALAR
 from theory.language.problem import Kind, Kinds, Problem
@@ -47,7 +48,7 @@ class Setting:
         link, conditions, definitions = self.link, self.conditions, self.definitions
         real = {name for name, kind in self.kinds.items() if kind is Kind.REAL} - {self.n, *self.constants}
         whole = {name for name, kind in self.kinds.items() if kind is Kind.INTEGER} - {self.n, *self.constants}
-        while value := next(chain(defining_equations(conditions, real), _roundings(conditions, whole)), None):
+        while value := dict(islice(chain(defining_equations(conditions, real), _roundings(conditions, whole)), 1)):
             # The equation stays as `value == value`, which says that the value is defined.
             link, conditions = substitute(link, value), tuple(substitute(each, value) for each in conditions)
             definitions = {**{name: substitute(known, value) for name, known in definitions.items()}, **value}
@@ -73,15 +74,8 @@ class Setting:
         return names_in(exponent for exponent in exponents if self.n not in exponent.names) & names_in(trees)
 
 
-def _roundings(conditions: Sequence[Relation], names: set[str]) -> Iterator[dict[str, Expr]]:
+def _roundings(conditions: Sequence[Relation], names: set[str]) -> Iterator[tuple[str, Expr]]:
     """The equations that define an integer by something that is always one."""
-    for definition in defining_equations(conditions, names):
-        if all(isinstance(value, Apply) and value.op in ("floor", "ceil") for value in definition.values()):
-            yield definition
-
-
-def defining_equations(conditions: Sequence[Relation], names: set[str]) -> Iterator[dict[str, Expr]]:
-    for condition in conditions:
-        for name, value in (condition.children, condition.children[::-1]) if condition.op == "==" else ():
-            if isinstance(name, Name) and name.name in names - value.names:
-                yield {name.name: value}
+    for name, value in defining_equations(conditions, names):
+        if isinstance(value, Apply) and value.op in ("floor", "ceil"):
+            yield name, value

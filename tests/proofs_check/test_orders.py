@@ -142,6 +142,11 @@ def test_exponentials_are_not_ranked_by_their_logarithmic_factors():
         ("sum(1/(k*log(k)^2), k, 1, n) <= 1", [], ""),
         ("1 <= sum(1/k, k, m, n)", ["1 <= m <= n"], ""),
         ("sum(k^(-a), k, 1, n) <= 1", ["a > 1"], ""),
+        ("sum(sum(k/j^2, j, 1, n), k, 1, n) <= n*log(n)", [], ""),  # the two indices are not one
+        ("integral(integral(x/y^2, y, 1, n), x, 1, n) <= n^(3/2)", [], ""),
+        ("sum(2^(k^2/k), k, 0, n) <= 2^n", [], ""),
+        ("sum(2^(-k^2/k), k, 0, n) <= 1", [], ""),
+        ("1 <= sum(1, k, m, 3*m/2)", ["m >= 1"], ""),  # empty at m = 5/4
     ],
 )
 def test_an_order_that_is_not_uniform_or_not_defined_never_holds(claim, given, constants):
@@ -163,6 +168,7 @@ def test_an_edge_does_not_lose_what_its_condition_said():
         ("sum(k^a, k, 1, n) <= n^(a + 1)", ["a >= -1"], "a", "fails"),
         ("sum(1/(1 + lam*k^b), k, 1, oo) <= lam^(-1/b)", ["b > 1", "lam > 0"], "b", "holds"),
         ("integral(x^(-a), x, 1/n, 1) <= n^(a - 1)", ["a > 1"], "a", "holds"),
+        ("1 <= sum(1/k, k, n/2 + 1, n)", [], "", "holds"),
         ("log(n!) <= n", ["n: integer"], "", "fails"),
         ("(n + 1)^a - n^a <= n^(a - 1)", ["a > 0"], "a", "holds"),
         ("sqrt(n + 1) - sqrt(n) <= 1/n", [], "", "fails"),

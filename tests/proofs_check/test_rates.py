@@ -342,6 +342,9 @@ CHAINING = "2^(-J) + sum(2^(j*(p/2 - 1)), j, 0, J)/sqrt(n)"
         ("s*log(p)/n + 1/s", "s", ["p == exp(n^a)", "0 < a < 1"], [], {"a": "1/2"}, "1/4 0"),
         ("s*log(1 + 2*p)/n + 1/s", "s", ["p == exp(n^a)", "0 < a < 1"], [], {"a": "1/2"}, "1/4 0"),
         ("2^(-k) + 2^k/n", "k", ["k: integer"], [], {}, "1/2 0"),
+        ("2^(-floor(n*h)) + 2^floor(n*h)/n", "h", [], [], {}, "1/2 0"),
+        ("h + sum(1/k^2, k, n/2 + 1, n)/h", "h", [], [], {}, "1/2 0"),
+        ("1/m + sum(sum(1/j, j, 1, n), k, 1, m)/n", "m", [], [], {}, "1/2 1/2"),
     ],
 )
 def test_sums_counts_and_logarithms(bound, tune, given, subject_to, at, answer):
@@ -356,6 +359,17 @@ def test_sums_counts_and_logarithms(bound, tune, given, subject_to, at, answer):
         ("1/k! + k/n", "k", [], [], r"log\(log\(n\)\)"),
         ("n^(-k) + n^(k - 3)", "k", ["k: integer"], [], "how k is rounded"),
         ("2^(-k^2) + 2^(k^2)/n", "k", ["k: integer"], [], "how k is rounded"),
+        ("n^(-floor(k)) + n^(floor(k) - 3)", "k", [], [], "how k is rounded"),
+        ("2^(-ceil(m/n)^2) + 2^(ceil(m/n)^2)/n", "m", [], [], "how m/n is rounded"),
+        ("n^(k - 3) + n^(-5/2)", "k", ["k: integer"], [], "how k is rounded"),
+        ("1/m + sum(sum(k/j^2, j, 1, n), k, 1, m)/n", "m", [], [], "its terms are not"),
+        ("m/n + integral(1/x^2, x, m, m + 1)", "m", [], [], "may be close together"),
+        ("1/(m*n^2) + sum(1/k^2, k, n - m, n)", "m", [], ["m <= n/4"], "may be close together"),
+        ("log(binomial(n, n - 1))/n", "", [], [], "may be close together"),
+        ("sum(1/n, k, 5, 2) + 1/n^2", "", [], [], "it needs 5 <= 2"),
+        ("sum(1/k, k, m, n)/n", "m", [], ["n - sqrt(n) <= m <= n - 1"], r"it needs n >= 2\*m"),
+        ("(1 - h)^n*exp(h*n) + h", "h", [], [], "only while the base is near 1"),
+        ("(1 - h)^k + exp(h*k)/n", "h k", [], [], "only while the base is near 1"),
         ("s*log(exp(sqrt(n))/s)/n + 1/s", "s", [], ["s >= 1"], "beyond every power"),
         ("t/n", "t", [], ["2^t >= exp(sqrt(n))", "t >= n^(1/4)"], "beyond every power"),
         ("h + p/(n*h)", "h", ["p >= sqrt(n)"], [], "cannot hold for a fixed p"),
@@ -373,11 +387,39 @@ def test_constraints_that_are_met_only_with_other_constants_are_noted(floor, is_
     assert any("No multiple of this schedule" in note for note in regime.notes) == is_noted
 
 
+@pytest.mark.parametrize(
+    ("bound", "constraint", "is_noted"),
+    [
+        ("2^(-x) + 1/n", "x <= log2(n)/2", True),
+        ("2^(-x) + 1/n", "x <= 2*log2(n)", False),
+        ("n^(x - 3) + n^(-5/2)", "x >= 1", True),
+        ("1/(n*(1 - x))", "x >= 1 - 1/sqrt(n)", True),
+    ],
+)
+def test_a_constraint_that_leaves_no_room_for_a_multiplier_or_an_assumption_is_noted(bound, constraint, is_noted):
+    (regime,) = rate(bound, "x", [], [constraint]).regimes
+    assert any("No multiple of this schedule" in note for note in regime.notes) == is_noted
+
+
+@pytest.mark.parametrize(
+    ("bound", "given", "expect", "outcomes"),
+    [
+        ("h^2 + 1/(n*h^d)", "d: integer, d > 0", "n^(d - 1 - 2/(3*d))", {"met", "beaten"}),
+        ("h + 1/(n*h^log(1 + d))", "d > 0", "n^(-1/(1 + d))", {"beaten"}),
+        ("h + d/(n*h)", "d == n^a, 0 < a < 1", "sqrt(d/n)", {"met"}),
+        ("h + d/(n*h)", "d == n^a, 0 < a < 1", "d/n", {"missed"}),
+    ],
+)
+def test_an_expected_rate_is_judged_on_the_parameters_as_given(bound, given, expect, outcomes):
+    assert {each.outcome for each in rate(bound, "h", [given], expect=expect).expectation} == outcomes
+
+
 def test_one_rate_is_one_regime_though_the_free_choice_has_two_formulas():
     result = rate("lam^min(2*r, 2) + n^(-a) + 1/(n*lam)", "lam", ["r > 0", "a > 0"])
     (regime,) = [each for each in result.regimes if str(each.rate.formula) == "n^(-a)"]
+    written = parse_expression(regime.as_json()["schedule"]["lam"]["exponent"])
     for r in (Fraction(1, 2), Fraction(3)):
-        exponent = constant_value(regime.schedule["lam"].size.exponent, {"r": float(r), "a": 0.25})
+        exponent = constant_value(written, {"r": float(r), "a": 0.25})
         assert min(2 * r, 2) * exponent >= 0.25 - 1e-12
         assert 1 - exponent >= 0.25 - 1e-12
 

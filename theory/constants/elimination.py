@@ -1,14 +1,22 @@
 """Replacing a variable by a bound on it, where that can only make a formula larger."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass
 
 from theory.constants.isolation import Decide, isolate, strict_sign
-from theory.language.tree import ONE, Apply, Expr, Relation, map_children, relate, substitute
+from theory.language.tree import ONE, Apply, Expr, Name, Relation, map_children, relate, substitute
 
 
 def replaced(expr: Expr, old: Expr, new: Expr) -> Expr:
     return new if expr == old else map_children(expr, lambda child: replaced(child, old, new))
+
+
+def defining_equations(conditions: Iterable[Relation], names: Set[str]) -> Iterator[tuple[str, Expr]]:
+    """Each of the names that stands alone on one side of an equation and not on the other, with that other side."""
+    for condition in conditions:
+        for name, value in (condition.children, condition.children[::-1]) if condition.op == "==" else ():
+            if isinstance(name, Name) and name.name in names - value.names:
+                yield name.name, value
 
 
 def bounds_on(name: str, conditions: Iterable[Relation], decide: Decide) -> Iterator[tuple[Relation, Relation]]:

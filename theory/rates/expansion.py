@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import reduce
 
 from theory.errors import InputError
-from theory.language.tree import ONE, Apply, Expr, Name, as_expr, call
+from theory.language.tree import ONE, Apply, Expr, Name, as_expr, call, lean_product
 from theory.rates.exponents import NOUGHT, UNIT, Exponent, Symbols
 from theory.rates.growth import MOST_PIECES
 
@@ -34,7 +34,7 @@ class Product:
         def side(sign: Exponent, below: bool) -> Expr:
             powers = [(base, power * sign) for base, power in self.powers if _looks_negative(power) == below]
             factors = [base if power == UNIT else base ** symbols.tree(power) for base, power in powers]
-            return reduce(operator.mul, factors) if factors else ONE
+            return reduce(lean_product, factors or [ONE])
 
         top, bottom = side(UNIT, below=False), side(-UNIT, below=True)
         return top if bottom == ONE else top / bottom

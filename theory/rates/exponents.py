@@ -19,7 +19,7 @@ from typing import TypeAlias
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpz
 
 from theory.errors import InputError
-from theory.language.tree import ONE, ZERO, Apply, E, Expr, Number, as_expr, call
+from theory.language.tree import ONE, ZERO, Apply, E, Expr, Name, Number, as_expr, call
 from theory.rationals import as_fmpq, as_fraction
 
 MOST_SYMBOLS = 40
@@ -110,6 +110,11 @@ class Symbols:
     def __init__(self) -> None:
         self.formulas: list[Expr] = []
         self._trees: dict[Exponent, Expr] = {}
+
+    @property
+    def are_names(self) -> bool:
+        """Whether all that was read is rational."""
+        return all(isinstance(formula, Name) for formula in self.formulas)
 
     def symbol(self, formula: Expr) -> Exponent:
         if formula not in self.formulas:

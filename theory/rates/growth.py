@@ -8,12 +8,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import reduce
 from itertools import product
 from math import prod
 from typing import TypeAlias
 
 from theory.errors import InputError
-from theory.language.tree import ONE, Expr, Name, call
+from theory.language.tree import ONE, Expr, Name, call, lean_product
 from theory.rates.exponents import NOUGHT, UNIT, Exponent
 
 MOST_PIECES = 600
@@ -99,7 +100,7 @@ def written_out(form: Form, n: str, tree: Callable[[Exponent], Expr]) -> Expr:
     """The form's powers of n and of log n, as a formula."""
     powers = ((Name(n), form[Level.POWER]), (call("log", Name(n)), form[Level.LOG]))
     factors = [base if power == UNIT else base ** tree(power) for base, power in powers if power]
-    return prod(factors[1:], start=factors[0]) if factors else ONE
+    return reduce(lean_product, factors or [ONE])
 
 
 @dataclass(frozen=True)
@@ -146,8 +147,7 @@ def times(left: Order, right: Order) -> Order:
         return extreme(left.largest, (times(part, right) for part in left.parts))
     if isinstance(right, Extreme):
         return extreme(right.largest, (times(left, part) for part in right.parts))
-    source = right.source if left.source == ONE else left.source if right.source == ONE else left.source * right.source
-    return Term(left.form + right.form, source)
+    return Term(left.form + right.form, lean_product(left.source, right.source))
 
 
 def raised(order: Order, exponent: Exponent, written: Expr, negative: bool) -> Order:

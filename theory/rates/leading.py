@@ -24,6 +24,7 @@ from theory.language.tree import (
     Relation,
     as_expr,
     call,
+    lean_product,
     map_children,
     relate,
     walk,
@@ -281,4 +282,4 @@ def pace_as_formula(pace: Pace, n: str) -> Expr:
     factors = [
         base if power == 1 else base ** Fraction(power) for base, power in zip(bases, pace, strict=True) if power
     ]
-    return math.prod(factors[1:], start=factors[0]) if factors else ONE
+    return reduce(lean_product, factors or [ONE])

@@ -30,6 +30,11 @@ class Link:
     exponential: bool  # then `large` is the new variable, and `written` is the small quantity
     near_one: Form | None = BOUNDED  # the order of `small` while `large` is bounded; None if it may be anything less
 
+    @property
+    def variable(self) -> str:
+        """The name of the new variable."""
+        return (self.large if self.exponential else self.small).variables[0]
+
 
 @dataclass(frozen=True)
 class Difference:

@@ -51,6 +51,7 @@ class Reader:
         self.powers_of: list[Expr] = []  # the exponents that were read
         self.waits = False  # the reading rests on one power outgrowing another, which takes longer as they come closer
         self._named: dict[object, Form] = {}
+        self._stands_for: dict[Expr, Expr | None] = {}  # by an exponential's argument, the base 1 - x that it replaces
 
     @contextmanager
     def varying_too(self, name: str) -> Iterator[None]:
@@ -140,7 +141,8 @@ class Reader:
                     return self._power(base, exponent, helpful)
                 if base.names.isdisjoint(self.varying) and not constant_sign(self.cell, base):
                     return NOTHING if self.signed(exponent)[0] > 0 else self.nonzero(base, helpful)
-                return 1, self._exponential(exponent * self.log_of_base(expr, base))
+                log_base = self.log_of_base(expr, base)
+                return 1, self._exponential(exponent * log_base, None if log_base in (ONE, call("log", base)) else base)
             case Binder():
                 self.waits, order = True, order_of_total(self, expr)
                 return int(order != VANISHING), order
@@ -276,7 +278,8 @@ class Reader:
         """Refuse a power that can be undefined, before it is multiplied out and perhaps cancelled."""
         self._power(base, exponent, helpful=False)
 
-    def _exponential(self, argument: Expr) -> Order:
+    def _exponential(self, argument: Expr, rough_base: Expr | None = None) -> Order:
+        """With a `rough_base`, the argument has the right order but a multiplier that nothing else shares."""
         self.waits = True
         factors: list[Order] = [CONSTANT]
         for product in expand(argument, self.varying, self.cell.read, self.check_power):
@@ -284,6 +287,10 @@ class Reader:
                 continue
             written = product.varying_part(self.cell.region.symbols)
             scale = self.cell.read(product.coefficient)
+            if (other := self._stands_for.setdefault(written, rough_base)) != rough_base:
+                raise UnreadableError(
+                    call("exp", written), f"a power of {other or rough_base} is near it only while the base is near 1"
+                )
             if isinstance(written, Apply) and written.op == "log":
                 if self.signed(written.args[0])[0] <= 0:
                     raise UnreadableError(written, "it can be undefined")

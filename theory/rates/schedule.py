@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from theory.errors import InputError
-from theory.language.tree import Expr, Relation
+from theory.language.tree import Apply, Expr, Name, Relation, substitute
 from theory.rates.answer import Status
 from theory.rates.cases import RATE, VALUE, Case, Leaf, constraint_cases, least, objective_cases, side_cases
 from theory.rates.cells import Cell
 from theory.rates.exponents import UNIT, Exponent
-from theory.rates.growth import BOUNDED, LOG, POWER, VANISHING, Form, Level, Order, Term, terms
+from theory.rates.growth import BOUNDED, LOG, POWER, SLOW, VANISHING, Form, Level, Order, Term, terms, written_out
 from theory.rates.links import Difference, Link, UnreadableError
 from theory.rates.programme import Solution, minimise
 from theory.rates.reader import Reader
@@ -64,7 +64,7 @@ def optimise(cell: Cell, question: Question, *, steep: bool = False) -> Optimum:
         return Optimum(Status.INFEASIBLE, against_expected=1)
     _refuse_cancellation(leaves)
     if bound == VANISHING or leaves[0].solution.is_unbounded:
-        _refuse_unfamiliar_descent(leaves, reader)
+        _refuse_unfamiliar_descent(leaves[0], reader)
         return Optimum(Status.NO_MINIMISER, against_expected=-1)
     rate = leaves[0].solution.value
     if not leaves[0].case.inexact and not cell.sign(rate[Level.TOWERING]) and cell.sign(rate[Level.VAST]) < 0:
@@ -93,7 +93,7 @@ def optimise(cell: Cell, question: Question, *, steep: bool = False) -> Optimum:
         _exponential_ranges(cell, leaf.case, rows, question, schedule),
         _tight(cell, leaf, {**schedule, RATE: rate}, rows, ranges),
         tuple(dict.fromkeys(reader.assumed)),
-        0 if question.expect is None else cell.compare(rate - _expected(cell, question.expect, question.n)),
+        0 if question.expect is None else cell.compare(rate - _settled(cell, question.expect, question.n)),
     )
 
 
@@ -109,7 +109,7 @@ def _stays_within_powers(reader: Reader, leaf: Leaf, values: Mapping[str, Form])
 
 
 def _exponentials(reader: Reader) -> dict[str, Link]:
-    return {link.large.variables[0]: link for link in reader.links.values() if link.exponential}
+    return {link.variable: link for link in reader.links.values() if link.exponential}
 
 
 def _rivals(reader: Reader, form: Form) -> list[Link]:
@@ -131,11 +131,11 @@ def _outgrowing(reader: Reader, bound: Order) -> Iterator[Order]:
         yield Term(link.small * steepness * _MANY - link.large)
 
 
-def _expected(cell: Cell, expect: Expr, n: str) -> Form:
+def _settled(cell: Cell, expr: Expr, n: str) -> Form:
     reader = Reader(cell, n, {})
-    order = reader.positive(expect)
+    order = reader.positive(expr)
     if order == VANISHING or (form := reader.settled(order)) is None:
-        raise UnreadableError(expect, f"an expected rate is a product of powers of {n} and log({n})")
+        raise UnreadableError(expr, f"it needs to be a product of powers of {n} and log({n})")
     return form
 
 
@@ -228,12 +228,30 @@ def _exponential_ranges(
     if not all(tuned) or len(tuned) > len(frozenset().union(*tuned)):
         raise UnreadableError(question.bound, f"the exponentials of {_listed(limited)} tie its rate to a multiplier")
     for written, (low, high) in limited.items():
-        names = written.names & set(question.tune)
+        dials = list(_dials(written, question))
+        if high.is_beyond_powers or not all(is_whole for _, is_whole in dials):
+            continue
+        path = {name: written_out(form, question.n, cell.region.symbols.tree) for name, form in schedule.items()}
+        sizes = [_settled(cell, substitute(dial, path), question.n) for dial, _ in dials]
         # Rounding k moves the argument by about 1/k of itself, and the argument has the order of log n.
-        is_coarse = all(name in question.integers and cell.compare(schedule[name] - LOG) < 0 for name in sorted(names))
-        if is_coarse and not high.is_beyond_powers and cell.sign(low[Level.POWER]):
-            raise UnreadableError(question.bound, f"its rate depends on how {min(names)} is rounded to an integer")
+        # Where it is only limited from above, rounding down serves, unless k may have to fall below 1.
+        enough = LOG if cell.sign(low[Level.POWER]) else SLOW
+        if all(cell.compare(size - enough) < 0 for size in sizes):
+            raise UnreadableError(question.bound, f"its rate depends on how {dials[0][0]} is rounded to an integer")
     return limited
+
+
+def _dials(expr: Expr, question: Question) -> Iterator[tuple[Expr, bool]]:
+    """What a schedule can turn to change a formula, and whether that moves only in whole steps."""
+    match expr:
+        case _ if expr.names.isdisjoint(question.tune):
+            pass
+        case Name(name):
+            yield expr, name in question.integers
+        case Apply("floor" | "ceil", (argument,)):
+            yield argument, True
+        case _:
+            yield from (dial for child in expr.children for dial in _dials(child, question))
 
 
 def _tight(
@@ -243,7 +261,7 @@ def _tight(
     solution = leaf.solution
     deciding = {row for row, weight in solution.weights if cell.value(weight) > 0}
     rest = minimise(cell, VALUE, rows)
-    exponentials = {name for link in leaf.case.polynomial if link.exponential for name in link.large.variables}
+    exponentials = {link.variable for link in leaf.case.polynomial if link.exponential}
 
     def is_tight(row: Form) -> bool:
         if row in deciding:
@@ -280,23 +298,13 @@ def _refuse_rival_exponentials(reader: Reader, bound: Order) -> None:
             raise UnreadableError(term.source, "it has both a growing and a shrinking exponential")
 
 
-def _refuse_unfamiliar_descent(leaves: Sequence[Leaf], reader: Reader) -> None:
+def _refuse_unfamiliar_descent(leaf: Leaf, reader: Reader) -> None:
     """Without a minimiser, the descent must be one that powers alone can make."""
-    solution = leaves[0].solution
-    new = {(link.large if link.exponential else link.small).variables[0]: link for link in reader.links.values()}
-    for name, link in new.items():
-        if name in solution.names and any(row[name] for row, _ in leaves[0].case.sources if row[RATE]):
-            falling = solution.point[name][Level.LIMITLESS]
-            if falling and reader.cell.value(falling) > 0:
-                raise UnreadableError(
-                    _term_with(leaves[0].case, link),
-                    f"the bound can fall faster than every power of {reader.n}, so it has no rate of this form",
-                )
-
-
-def _term_with(case: Case, link: Link) -> Expr | Relation:
-    (name,) = (link.large if link.exponential else link.small).variables
-    return next((source for row, source in case.sources if row[name]), link.written)
+    for link in reader.links.values():
+        term = next((source for row, source in leaf.case.sources if row[RATE] and row[link.variable]), None)
+        if term is not None and reader.cell.value(leaf.solution.point[link.variable][Level.LIMITLESS]) > 0:
+            why = f"the bound can fall faster than every power of {reader.n}, so it has no rate of this form"
+            raise UnreadableError(term, why)
 
 
 def _beyond_powers(cell: Cell, question: Question, leaves: Sequence[Leaf]) -> InputError:

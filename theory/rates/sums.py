@@ -24,11 +24,11 @@ from theory.language.tree import (
     relate,
     substitute,
 )
-from theory.rates.expansion import HALF, Product, expand, total
+from theory.rates.expansion import HALF, Product, expand, summands, total
 from theory.rates.exponents import NOUGHT, UNIT, Exponent
 from theory.rates.growth import CONSTANT, VANISHING, Form, Order, Term, extreme, over, terms, times
 from theory.rates.leading import folded
-from theory.rates.links import UnreadableError
+from theory.rates.links import MARGIN, UnreadableError
 
 if TYPE_CHECKING:
     from theory.rates.reader import Reader
@@ -48,11 +48,13 @@ def logarithm_of_count(reader: Reader, count: Apply) -> Order:
         return reader.positive(size * call("log", 1 + size))
     whole, part = count.args
     _assume_at_least(reader, part, ONE)
-    _assume_at_least(reader, whole, 2 * part)
+    _assume_apart(reader, count, whole, part)
     return reader.positive(part * call("log", 1 + whole / part))
 
 
 def order_of_total(reader: Reader, binder: Binder) -> Order:
+    if _INDEX in binder.names:  # the index of a sum around this one would be taken for its own
+        raise UnreadableError(binder, _OUTSIDE)
     body = substitute(binder.body, {binder.variable: _K})
     try:
         order = _Total(reader, binder).of(body)
@@ -70,6 +72,15 @@ def _assume_at_least(reader: Reader, large: Expr, small: Expr) -> None:
         reader.guards.append(over(least, order))
 
 
+def _assume_apart(reader: Reader, owner: Expr, upper: Expr, lower: Expr) -> bool:
+    """That upper/lower stays clear above 1, and whether it is at least 2. Nobody means that by m + 1 and m."""
+    shown = next((r for r in (2, MARGIN) if reader.cell.region.decide(relate(upper, ">=", r * lower))), None)
+    if not shown and any(part.names & reader.varying for _, part in {*summands(upper)} & {*summands(lower)}):
+        raise UnreadableError(owner, f"{lower} and {upper} may be close together")
+    _assume_at_least(reader, upper, (shown or 2) * lower)
+    return shown != MARGIN
+
+
 class _Total:
     def __init__(self, reader: Reader, binder: Binder) -> None:
         self.reader, self.cell, self.binder = reader, reader.cell, binder
@@ -82,9 +93,16 @@ class _Total:
         product = self._factors(body)
         if slopes := self._slopes(product):
             return self._geometric(body, product.coefficient, total(slopes))
-        if (tame := self._without_logarithm(product)) is not None:
-            return self._of_powers(tame, shortest=2 * self.lower)
-        return self._of_powers(body, shortest=call("max", self.lower, 1) if self.is_counted else 2 * self.lower)
+        return self._of_powers(self._without_logarithm(product) or body)
+
+    def _assume_long(self, first: Expr, *, reaching_one: bool) -> None:
+        """A counted sum gets to its `first` term. Any other range has the order of its upper limit."""
+        if self.is_counted:
+            _assume_at_least(self.reader, self.upper, first)
+            return
+        is_doubled = _assume_apart(self.reader, self.binder, self.upper, self.lower)
+        if reaching_one:  # so that a sum has a term
+            _assume_at_least(self.reader, self.upper, ONE if is_doubled else self.lower + 1)
 
     def _factors(self, expr: Expr) -> Product:
         """Powers of the factors that have the index, which is right if they are positive. None of them cancels."""
@@ -115,6 +133,8 @@ class _Total:
             parts = [part for part in expanded if part.powers]
             if _INDEX in base.names or any(part.powers != ((_K, UNIT),) for part in parts):
                 return []
+            if self.is_sum and self.lower == ZERO:  # k^2/k was multiplied out as k, though it is undefined there
+                self.reader.sides(substitute(exponent, {_INDEX: ZERO}))
             scale = self.cell.region.symbols.tree(power) * self.reader.log_of_base(factor, base)
             slopes += [scale * part.coefficient for part in parts]
         return slopes
@@ -128,8 +148,7 @@ class _Total:
             raise self._divergent()
         lengths = [extreme(True, [CONSTANT, over(CONSTANT, steepness)])] if sign else []
         if self.upper != INFINITY:
-            shortest = self.lower if self.is_counted else 2 * self.lower + 1
-            _assume_at_least(reader, self.upper, shortest)
+            self._assume_long(self.lower, reaching_one=True)
             lengths.append(reader.positive(1 + self.upper))
         if reader.positive(coefficient) == VANISHING:
             return VANISHING
@@ -161,7 +180,7 @@ class _Total:
         tree = self.cell.region.symbols.tree
         return product.coefficient * _K ** tree(power) * size ** tree(log_power)
 
-    def _of_powers(self, body: Expr, shortest: Expr) -> Order:
+    def _of_powers(self, body: Expr) -> Order:
         reader = self.reader
         first = reader.positive(substitute(body, {_INDEX: ZERO})) if self.is_sum and self.lower == ZERO else VANISHING
         with reader.varying_too(_INDEX):
@@ -172,9 +191,7 @@ class _Total:
             return first
         lower = call("max", self.lower, 1) if self.is_sum else self.lower
         if self.upper != INFINITY:
-            _assume_at_least(reader, self.upper, shortest)
-            if self.is_sum and not self.is_counted:
-                _assume_at_least(reader, self.upper, ONE)
+            self._assume_long(lower, reaching_one=self.is_sum)
         weight = self._pruned(weight) if self.is_sum else weight
         for end, way in ((lower, -1), (self.upper, 1)):
             if end in (ZERO, INFINITY) and self.cell.sign(self._last_slope(weight, way)) != -way:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from theory.language.tree import ONE, Apply, Expr, Name, Relation, call, substitute
+from theory.language.tree import Apply, Expr, Name, Relation, call, lean_product, substitute
 from theory.rates.answer import End, Size
 from theory.rates.cells import Cell
 from theory.rates.exponents import Exponent
@@ -92,4 +92,4 @@ def _scaled(scale: Expr, unit: Expr) -> Expr:
             return _scaled(top, unit) / bottom
         case Apply("neg", (operand,)):
             return -_scaled(operand, unit)
-    return unit if scale == ONE else scale * unit
+    return lean_product(scale, unit)
