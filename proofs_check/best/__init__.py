@@ -25,14 +25,22 @@ def best_constant(problem: Problem, name: str, in_terms_of: Sequence[str] = (), 
     _check(problem, name, in_terms_of)
     question = Question(problem, name, frozenset(in_terms_of), seed)
     results = filter(None, (Derivation(question, sense).result() for sense in (1, -1)))
-    # At a value that the conditions never allow, the claim holds only because nothing is admissible.
-    derived = next((found for found in results if found.value is None or question.allows(found.value)), None)
+    derived = next((found for found in results if _is_allowed(question, found)), None)
     if derived and (derived.sharp or derived.status in ("exact", "not found") or question.fixed):
         return derived
-    if not question.fixed:
-        return bracketed(question, derived.value if derived else None)
-    missing = BestResult(name, "least", lines=(f"No formula in {', '.join(in_terms_of)} could be derived.",))
-    return past_the_logarithm(question) or fitted(question) or missing
+    if question.fixed:
+        missing = BestResult(name, "least", lines=(f"No formula in {', '.join(in_terms_of)} could be derived.",))
+        found = past_the_logarithm(question) or fitted(question) or missing
+    else:
+        found = bracketed(question, derived.value if derived else None)
+    if _is_allowed(question, found):
+        return found
+    return BestResult(name, found.direction, lines=(f"The search ends at {found.value}, which is not allowed.",))
+
+
+def _is_allowed(question: Question, found: BestResult) -> bool:
+    """At a value that the conditions never allow, the claim holds only because nothing is admissible."""
+    return found.value is None or question.allows(found.value)
 
 
 def _check(problem: Problem, name: str, in_terms_of: Sequence[str]) -> None:

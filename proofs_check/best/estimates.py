@@ -18,8 +18,8 @@ from proofs_check.prover.prover import OutOfWorkError
 from theory.constants.answer import BestResult
 from theory.constants.recognition import closed_forms
 from theory.constants.stand_ins import StandIns
-from theory.language.problem import Problem, point_as_text
-from theory.language.tree import ONE, ZERO, Expr, Name, Relation, call, relate, substitute
+from theory.language.problem import point_as_text
+from theory.language.tree import ONE, ZERO, Expr, Name, Relation, call, relate
 
 MOST_FITTED = 4
 
@@ -105,11 +105,7 @@ def fitted(question: Question) -> BestResult | None:
 
 def _measured(question: Question, point: dict[str, Expr]) -> tuple[int, float] | None:
     """The sense and the size of the best value at a point, if that is positive."""
-    links, conditions = (
-        [substitute(each, point) for each in part] for part in (question.problem.links, question.problem.conditions)
-    )
-    there = Problem.of(links, conditions, question.problem.kinds)
-    bracket = Bracket(replace(question, problem=there, fixed=frozenset()))
+    bracket = Bracket(replace(question, problem=question.pinned(point), fixed=frozenset()))
     if bracket.start():
         return None
     bracket.narrow()

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from numerics.certify import enclose
+from numerics.certify import certify, enclose
+from numerics.evidence import Outcome
 from numerics.rigorous.reals import unique_integer
 from proofs_check.best.extremes import ENDS
 from proofs_check.best.question import DIRECTIONS, Question, approximate, scalars
@@ -17,6 +18,8 @@ from theory.constants.answer import BestResult
 from theory.constants.tidying import tidied
 from theory.language.problem import Point, Problem, point_as_text
 from theory.language.tree import Apply, Expr, Name, Number, Relation, as_expr, call, relate, substitute
+
+_FAR = as_expr(10**6)
 
 
 class Derivation:
@@ -88,6 +91,9 @@ class Derivation:
             tried.add(edge)
             value = self._rounded(edge)
             proved, trouble = question.judge(self._claim(value), self.counterexamples)
+            if not trouble and self._fails_in_a_band(value):
+                self.failures.banded = True
+                continue
             if trouble:
                 self.counterexamples.append(trouble.point)
                 if trouble.link and trouble.link.op in "<>" and (answer := self._open_ended(edge, leaders)):
@@ -99,6 +105,20 @@ class Derivation:
                 continue
             return self._answer(value, leaders, proved)
         return None
+
+    def _fails_in_a_band(self, value: Expr) -> bool:
+        """Whether another link fails further on and then holds again, so that the value is no threshold.
+
+        Where it does not hold again, as in 1 <= C <= 2, the value is the end of an interval, and stands.
+        """
+        question = self.question
+        relations = (*self.failures.links, *(c for c in question.problem.conditions if c not in question.domain))
+        if self.failures.banded or sum(question.name in each.names for each in relations) < 2:
+            return False
+        if (trouble := question.trouble(question.beyond(value, self.sense), 0.2)) is None:
+            return False
+        far = self.sense * _FAR * (1 + call("abs", scalars(trouble.point)[question.name]))
+        return certify(question.problem, {**trouble.point, question.name: far}).outcome is Outcome.HOLDS
 
     def _claim(self, value: Expr) -> Problem:
         return self.question.beyond(value, self.sense) if self.failures.banded else self.question.at(value)
@@ -188,9 +208,8 @@ class Derivation:
             lines.append(f"Only values with {' and '.join(map(str, limits))} were considered.")
         if stray := question.out_of_range(value):
             what = "It is only a limit" if sharp else "Nothing is shown"
-            where = f" where it is not an allowed value, as at {point_as_text(stray.point)}."
-            lines.append(what + where if stray.point else f"{what}, as it is not an allowed value.")
-        attained: bool | None = True if sharp and all(_is_attained(r, question.name) for r in leaders) else None
+            lines.append(f"{what} where it is not an allowed value, as at {point_as_text(stray.point)}.")
+        attained: bool | None = True if sharp and all(self._is_reached(r, value) for r in leaders) else None
         if sharp and proved and not attained and not question.is_whole and self._is_never_tight(value, leaders[0]):
             attained = False
         at = self._place(leaders[0], value) if sharp and len(leaders) == 1 else None
@@ -199,6 +218,17 @@ class Derivation:
         bounds = question.bounds(self.sense, value if sharp else None, value if proved else None)
         direction = DIRECTIONS[self.sense]
         return BestResult(question.name, direction, value, proved, sharp, attained, at, lines=tuple(lines), **bounds)
+
+    def _is_reached(self, reach: Reach, value: Expr) -> bool:
+        """With x < C, the claim's boundary may also be that of a strict condition, and then it is only approached."""
+        question = self.question
+        if not _is_attained(reach, question.name):
+            return False
+        moved = {move.name for move in reach.route.moves}
+        strict = (each for each in question.problem.conditions if each.op in ("<", ">", "!=") and each.names & moved)
+        there = {**self._place(reach, value), question.name: value}
+        needed = (substitute(each, there) for each in strict if each not in question.domain)
+        return all(self.given.proves(self.stand_ins.hide(each)) for each in needed)
 
     def _limits_taken(self, reaches: Sequence[Reach]) -> list[Relation]:
         """What solving for the constant took for granted about it, such as C > 0 in 1/C <= x."""
@@ -220,8 +250,11 @@ class Derivation:
         return question.is_proved(replace(problem.at(value), links=strict), 0.05)
 
     def _place(self, reach: Reach, value: Expr) -> dict[str, Expr]:
-        """Where each name that moved ends up."""
-        place = scalars(reach.base or {})
+        """Where each name ends up. Those that did not move get values only if these suit all the fixed names."""
+        place, fixed = scalars(reach.base or {}), self.question.fixed
+        tied = (each for each in reach.route.conditions if each.names & fixed and each.names & place.keys())
+        if not all(self.given.proves(substitute(each, place)) for each in tied):
+            place = {}
         attained = _is_attained(reach, self.question.name)
         for move in reversed(reach.route.moves):
             if move.name != self.question.name:
@@ -237,7 +270,7 @@ class Derivation:
             )
         if reach.when:
             return f"No better value works where {', '.join(str(tidied(each)) for each in reach.when)}."
-        if alone and _is_attained(reach, self.question.name):
+        if alone and self._is_reached(reach, reach.value):
             return ""
         moves = [move for move in reach.route.moves if move.name != self.question.name]
         steps = [f"{m.name} {'->' if m.side else '='} {tidied(m.value)}" for m in moves]

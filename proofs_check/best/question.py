@@ -43,10 +43,11 @@ class Question:
         return tuple(condition for condition in own if condition.names <= {self.name, *self.fixed})
 
     def at(self, value: Expr) -> Problem:
-        links, conditions = (
-            [substitute(each, {self.name: value}) for each in part]
-            for part in (self.problem.links, self.problem.conditions)
-        )
+        return self.pinned({self.name: value})
+
+    def pinned(self, values: Mapping[str, Expr]) -> Problem:
+        parts = self.problem.links, self.problem.conditions
+        links, conditions = ([substitute(each, values) for each in part] for part in parts)
         return Problem.of(links, conditions, self.problem.kinds)
 
     def outside(self, relations: Sequence[Relation]) -> Certificate | None:

@@ -12,6 +12,7 @@ from proofs_check.best.extremes import ENDS, Explorer, Move, Route
 from proofs_check.best.question import Question, approximate, scalars
 from proofs_check.orders.points import simple_point, simple_points
 from proofs_check.prover import new_attempt
+from theory.constants.elimination import defining_equations
 from theory.constants.stand_ins import StandIns
 from theory.language.problem import Kind, Point
 from theory.language.tree import ONE, ZERO, Apply, Expr, Name, Relation, as_expr, call, names_in, substitute
@@ -106,23 +107,20 @@ class Failures:
     def _with_definitions(self, route: Route) -> Route:
         free = {name for name, kind in self.explorer.kinds.items() if kind is Kind.REAL}
         free -= {self.question.name, *self.explorer.fixed}
-        for equation in (condition for condition in route.conditions if condition.op == "=="):
-            for name, value in (equation.children, equation.children[::-1]):
-                defines = isinstance(name, Name) and name.name in free - value.names
-                if defines and (further := self.explorer.moved(route, Move(str(name), value), [])):
-                    return self._with_definitions(further)
+        for name, value in defining_equations(route.conditions, free):
+            if further := self.explorer.moved(route, Move(name, value), []):
+                return self._with_definitions(further)
         return route
 
     def _completed(self, route: Route, failure: Relation) -> Reach | None:
         """Find values for the names that are left, and see what that still asks of the fixed ones."""
         value, meanings = self.stand_ins.show(route.value), self.stand_ins.meanings
         moved = {move.name for move in route.moves}
-        lost = (c for c in self.question.problem.conditions if self.stand_ins.hide(c) not in self.conditions)
-        lost_conditions = list(lost)
-        entangled = names_in([*lost_conditions, *meanings.values()])
+        lost = [c for c in self.question.problem.conditions if self.stand_ins.hide(c) not in self.conditions]
+        entangled = names_in([*lost, *meanings.values()])
         if not route.faithful or moved & {*meanings, *entangled}:
             return Reach(value, route, failure)
-        conditions = [*map(self.stand_ins.show, route.conditions), *lost_conditions]
+        conditions = [*map(self.stand_ins.show, route.conditions), *lost]
         kinds = self.question.problem.kinds
         if (point := simple_point(conditions, sorted(set(kinds) - moved), kinds)) is None:
             return None

@@ -175,3 +175,33 @@ def test_a_value_that_the_conditions_forbid_is_no_answer(given, in_terms_of):
 def test_what_solving_took_for_granted_is_said():
     assert "No value with C > 0 works" in best("1/C <= x", ["x > 0"]).as_text()  # C = -1 does
     assert "Only values with C >= 0" in best("x <= C^2", ["0 < x < 4"]).as_text()
+
+
+def test_bisection_does_not_end_on_a_forbidden_value():
+    assert best("x <= C", ["x <= 5/2", "C: integer", "C != 3"]).value is None
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "in_terms_of", "answer"),
+    [
+        ("1 <= n <= exp(n/8)", "n: integer", "", "27"),
+        ("0 <= min(n - a, (n - 2*a)*(n - 3*a))", "a, n > 0", "a", "3*a"),
+        ("1 <= n <= 2", "n > 0", "", "1"),
+    ],
+)
+def test_a_threshold_is_past_every_band_in_which_another_link_fails(claim, given, in_terms_of, answer):
+    result = best(claim, [given], "n", in_terms_of)
+    assert (result.status, result.direction, str(result.value)) == ("exact", "least", answer)
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "attained"),
+    [("x <= 1", "0 < x <= C", True), ("x <= 1", "0 < x < C", False), ("x^2 < 1", "0 < x < C + 1", False)],
+)
+def test_a_point_that_a_strict_condition_rules_out_attains_nothing(claim, given, attained):
+    assert best(claim, [given]).attained is attained
+
+
+def test_the_place_of_attainment_suits_every_value_of_the_parameters():
+    result = best("x*s <= C*s", ["0 <= x <= a", "0 < s <= a"], in_terms_of="a")
+    assert {name: str(value) for name, value in result.at.items()} == {"x": "a"}
