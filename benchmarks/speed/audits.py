@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from statistics import mean, median
 
 import psutil
 
@@ -29,8 +30,9 @@ MOST_MEMORY = 1e9
 
 
 def papers(folder: Path) -> Iterator[Ratio | Figure]:
-    (sympy,) = side_by_side([IMPORT_SYMPY], 9)
-    seconds, memory = _watched((PROOFS_CHECK, "audit", "--jobs", "2"))
+    turns = [(*side_by_side([IMPORT_SYMPY], 5), *_watched((PROOFS_CHECK, "audit", "--jobs", "2"))) for _ in range(3)]
+    imports, audits, peaks = zip(*turns, strict=True)
+    sympy, seconds, memory = median(imports), median(audits), max(peaks)
     yield Ratio("`audit`, both papers, cold", seconds, "`import sympy`", sympy, within=100)
     missed = "" if memory < MOST_MEMORY else ": **missed**"
     yield Figure("peak memory of both papers, all processes", f"{memory / 1e6:.0f} MB (target: under 1 GB{missed})")
@@ -43,15 +45,9 @@ def papers(folder: Path) -> Iterator[Ratio | Figure]:
 
 def scaling(folder: Path) -> Iterator[Ratio | Figure]:
     for shape, write in (("independent steps", independent_steps), ("steps in a chain of premises", chain_of_premises)):
-        times = []
-        for count in (200, 2000):
-            path, start = write(count, folder), time.perf_counter()
-            result = run_audit(path, jobs=2)
-            result.as_text()
-            times.append(time.perf_counter() - start)
-            if result.exit_code():
-                raise RuntimeError(f"{path.name} should pass")
-        yield Ratio(f"an audit of 2,000 {shape}", times[1], "200 of them", times[0], within=11)
+        # The short audit runs on both sides of the long one, as the machine's speed drifts.
+        (before, _), (long, result), (after, _) = (_passing_audit(write(count, folder)) for count in (200, 2000, 200))
+        yield Ratio(f"an audit of 2,000 {shape}", long, "200 of them", mean([before, after]), within=11)
         yield from _writing(f"2,000 {shape}", result, folder / write.__name__)
 
 
@@ -59,6 +55,15 @@ def outputs(folder: Path) -> Iterator[Figure]:
     for command in ("audit", "tables", "report"):
         out = () if command == "audit" else ("--out", folder / command)
         yield timed_command(f"`{command}`: the ridge example, 6 steps", command, EXAMPLE, *out)
+
+
+def _passing_audit(path: Path) -> tuple[float, AuditResult]:
+    start = time.perf_counter()
+    result = run_audit(path, jobs=2)
+    result.as_text()
+    if result.exit_code():
+        raise RuntimeError(f"{path.name} should pass")
+    return time.perf_counter() - start, result
 
 
 def _writing(name: str, result: AuditResult, out: Path) -> Iterator[Figure]:
