@@ -12,6 +12,8 @@ from proofs_check.prover.linear_form import times
 from proofs_check.prover.series.continuity import is_continuous, is_monotone, slope
 from proofs_check.prover.series.factors import factors_of
 from proofs_check.prover.series.spans import Span
+from theory.language.functions import SCALAR
+from theory.language.shapes import shape_of
 from theory.language.tree import INFINITY, ONE, ZERO, Apply, Binder, Expr, Relation, as_expr, call, relate, walk
 
 BODY_WORK = 200
@@ -57,7 +59,7 @@ def _jensen(binder: Binder, other: Binder, spans: Mapping[Binder, Span]) -> Iter
     for part in dict.fromkeys(each for each in walk(span.body) if span.varies(each) and each != span.body):
         if span.varies(function := replaced(span.body, {part: y})) or part.names != g.names:
             continue
-        if not inside.shows(part, "==", g):
+        if shape_of(part, inside.goal.kinds) != SCALAR or not inside.shows(part, "==", g):
             continue
         sign = next((op for op in (">", ">=") if inside.shows(g, op, 0)), None)
         line = replace(

@@ -24,6 +24,11 @@ def has_operator_sum(node: Node, kinds: Kinds) -> bool:
     return any(_is_operator_sum(binder, kinds) for binder in binders_in(node))
 
 
+def scalar_binders(node: Node, kinds: Kinds) -> Iterator[Binder]:
+    """The outermost sums and integrals that the methods for scalars may be given. Those let factors commute."""
+    return (binder for binder in binders_in(node) if not _is_operator_sum(binder, kinds))
+
+
 def absorbed(context: Context, tree: Tree) -> Tree:
     """The same value, with each sum of vectors or matrices holding the linear operations that were around it."""
     if isinstance(tree, Binder):

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from itertools import islice, product
 
-from proofs_check.prover.binders import binders_in, replaced
+from proofs_check.prover.binders import replaced
 from proofs_check.prover.linear_form import plus, sum_of, times
 from proofs_check.prover.prover import every
 from proofs_check.prover.series.factors import Factor, features, multiplied, raised, separated, terms_of
+from proofs_check.prover.series.operator_sums import scalar_binders
 from proofs_check.prover.series.spans import Context, Span, is_endless
 from theory.language.tree import ONE, ZERO, Apply, Binder, Expr, Name, Relation, Tree, relate
 
@@ -59,8 +60,9 @@ def _on_range_of(span: Span, model: Span, choice: int) -> Expr | None:
 
 def nested_in(span: Span) -> dict[Binder, Span]:
     """The sums in the body that do not depend on the variable, and have values by themselves."""
-    inner = (each for each in binders_in(span.body) if not span.varies(each) and span.context.defines(each))
-    return {binder: Span.of(binder, span.context) for binder in inner}
+    context = span.context
+    inner = scalar_binders(span.body, context.goal.kinds)
+    return {each: Span.of(each, context) for each in inner if not span.varies(each) and context.defines(each)}
 
 
 def signs_of(span: Span, name: Expr) -> Iterator[Relation]:
@@ -77,7 +79,8 @@ def multiplied_out(context: Context, tree: Tree, variable: Name) -> Tree:
 
     The value is the same wherever the result is defined.
     """
-    return replaced(tree, {binder: _term_by_term(context, binder, variable) for binder in binders_in(tree)})
+    binders = scalar_binders(tree, context.goal.kinds)
+    return replaced(tree, {binder: _term_by_term(context, binder, variable) for binder in binders})
 
 
 def _term_by_term(context: Context, binder: Binder, variable: Name) -> Expr:

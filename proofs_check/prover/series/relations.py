@@ -19,6 +19,7 @@ from proofs_check.prover.series.operator_sums import (
     absorbed,
     has_operator_sum,
     is_norm_of_sum,
+    scalar_binders,
     sum_of_norms,
     with_constants_named,
 )
@@ -27,9 +28,7 @@ from proofs_check.prover.series.solving import by_parts, by_undoing, solved_for,
 from proofs_check.prover.series.spans import Context, Estimate, Span, by_rule
 from proofs_check.prover.series.termwise import gap_in_binders, is_faithful, termwise
 from proofs_check.prover.series.values import value_by_sympy, value_of
-from theory.language.functions import SCALAR
 from theory.language.problem import Problem
-from theory.language.shapes import shape_of
 from theory.language.tree import ZERO, Apply, Binder, Expr, Name, Relation, relate, substitute, walk
 
 MOST_BOUNDS = 10
@@ -220,8 +219,8 @@ def _by_merging(context: Context, relation: Relation, spans: dict[Binder, Span])
 
 def _by_convexity(context: Context, relation: Relation) -> Proof | None:
     """The sums of the goal, and those that its conditions speak of, become non-negative names tied by one fact."""
-    binders = dict.fromkeys(binder for each in (relation, *context.goal.conditions) for binder in binders_in(each))
-    binders = {each: None for each in binders if shape_of(each, context.goal.kinds) == SCALAR}
+    relations, kinds = (relation, *context.goal.conditions), context.goal.kinds
+    binders = dict.fromkeys(binder for each in relations for binder in scalar_binders(each, kinds))
     if not 2 <= len(binders) <= 4 or relation.op in ("==", "!="):
         return None
     spans = {binder: Span.of(binder, context) for binder in binders}
@@ -268,7 +267,7 @@ def _by_bounds(context: Context, relation: Relation, form: LinearForm, spans: di
 
 
 def _closed(context: Context, formula: Expr) -> Expr:
-    values = {binder: value_of(Span.of(binder, context)) for binder in binders_in(formula)}
+    values = {binder: value_of(Span.of(binder, context)) for binder in scalar_binders(formula, context.goal.kinds)}
     return replaced(
         formula, {binder: value.formula for binder, value in values.items() if value and context.defines(value.formula)}
     )

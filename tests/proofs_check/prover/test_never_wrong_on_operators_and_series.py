@@ -47,6 +47,20 @@ def test_a_scalar_factor_or_a_sign_is_not_lost(claim, true, false, conditions):
     assert prove(parse_problem(claim.format(false), [conditions]), 0.1) is None
 
 
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "sum(norm(k*v)^2, k, 1, n) {} sum(norm(k*v), k, 1, n)^2/n",
+        "sum(exp(norm(A^k*v)), k, 1, n) {} n*exp(sum(norm(A^k*v), k, 1, n)/n)",
+        "sum(k*norm(sum(A^j*v, j, 1, n)), k, 1, n) + sum(k, k, 1, n) {} 0",
+    ],
+)
+def test_a_vector_within_a_scalar_term_is_not_taken_for_a_scalar(claim):
+    conditions = ["A: psd, v: vector, n: integer, n >= 1"]
+    assert prove(parse_problem(claim.format(">="), conditions)) is not None
+    assert prove(parse_problem(claim.format("<="), conditions), 0.3) is None
+
+
 def neighbours(problem):
     link = problem.links[0].ascending()
     links = [
