@@ -25,8 +25,8 @@ def integral(f: Any, a: Any, b: Any) -> Any:
     # mp.quad misses slow tails, so both ends are moved to infinity on a logarithmic scale s.
     if a >= b:
         return -integral(f, b, a) if a > b else mp.zero
-    if a == -mp.inf:
-        return integral(lambda x: f(-x), -min(b, 0), mp.inf) + integral(f, min(b, 0), b)
+    if a < 0 < b or a == -mp.inf:  # a peak at 0 is seen only if 0 is an end
+        return integral(lambda x: f(-x), -min(b, 0), -a) + integral(f, min(b, 0), b)
     nodes = list(zip(*mp.gauss_quadrature(16, "legendre"), strict=True))
 
     def g(s: Any) -> Any:
@@ -60,6 +60,8 @@ def long_sum(f: Any, a: Any, b: Any) -> Any:
     a, b, n = mp.ceil(snap(a)), b if b == mp.inf else mp.floor(snap(b)), 4 * mp.dps
     if b - a < 100 * n:
         return mp.fsum(f(a + k) for k in range(int(b - a) + 1))
+    if a < 0 < b:
+        return long_sum(lambda k: f(-k), 1, -a) + long_sum(f, 0, b)
     total = integral(f, a + n, b - n)
     for end, side in [(a, 1)] if b == mp.inf else [(a, 1), (b, -1)]:
         slopes = mp.taylor(f, end + side * n, 9, chop=False)

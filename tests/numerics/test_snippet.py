@@ -79,6 +79,9 @@ def test_an_undefined_claim_shows_the_operands_or_the_partial_sums():
         ("sum(1/(1 + lam*k^2), k, 1, oo) <= 1000", [], {"lam": "1e-6"}),
         ("sum(1/(1 + lam*k^1.01), k, 1, oo) <= 9555", [], {"lam": "0.01"}),
         ("integral(1/(1 + lam*x^1.01), x, 0, oo) <= 9555", [], {"lam": "0.01"}),
+        ("integral(1 + 1000*exp(-10^6*x^2), x, -1, 2) <= 4.77", [], {}),
+        ("integral(1/(1 + x^4), x, -10^6, oo) <= 2.22", [], {}),
+        ("sum(1/(1 + 4*k^2), k, -10^4, oo) <= 1.7", [], {}),
         ("sqrt(A) <= 1", ["A: psd"], {"dim": 2, "A": [[2, 1], [1, 3]]}),
     ],
 )
@@ -107,6 +110,12 @@ def test_wrong_digits_conditions_and_domains_are_caught():
         "floor(tanh(300)) == 0",
         "sqrt(2 - sqrt(2)^2) == 0",
         "integral(1/(1 + x^2) + exp(-(x - 10^6)^2), x, 0, 10^7) >= 3",
+        "sum(1/(k*log(k)^1.5), k, 2, oo) <= 3",
+        "integral(1/(x*log(1/x)^1.5), x, 0, 1/e) >= 1.9",
+        "sum(k^(-1 - 1e-13), k, 1, oo) >= 1e12",
+        "integral(1/(1 + x^2) + exp(-x/1e300)/1e300, x, 0, oo) >= 2.5",
+        "integral(1 + 1000/((x/3)^100000 + (3/x)^100000), x, 1, 7) >= 6.04",
+        "sum(1/(k + 10^6/k - 1999.999), k, 1, 10^5) >= 3156",
     ],
 )
 def test_what_fools_mpmath_raises_no_false_alarm(claim):
