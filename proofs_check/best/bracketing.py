@@ -38,10 +38,11 @@ class Bracket:
         self.sense, self.failing, self.passing = 1, Fraction(0), Fraction(0)
 
     def fails(self, value: Fraction | Expr, effort: float = 0.25) -> bool:
+        """A claim does not hold where it is undefined, either."""
         trouble = self.question.trouble(self.question.at(as_expr(value)), effort, self.witnesses[-1:])
-        if trouble and trouble.outcome is Outcome.FAILS:
+        if trouble:
             self.witnesses.append(trouble.point)
-        return bool(trouble and trouble.outcome is Outcome.FAILS)
+        return trouble is not None
 
     def _allowed(self) -> list[Fraction]:
         question, name = self.question, self.question.name
@@ -53,13 +54,14 @@ class Bracket:
 
     def start(self) -> str:
         """Find a failing value beside a passing one. Returns why not, if there is none."""
-        question, passing, failing = self.question, [], []
+        question, passing, failing, outcomes = self.question, [], [], set()
         for value in reversed(self._allowed()):
             found = search(question.at(as_expr(value)), question.seed, 0.25)
             if found.trouble is None and found.tightest:
                 passing.append(value)
-            elif found.trouble and found.trouble.outcome is Outcome.FAILS:
+            elif found.trouble:
                 failing.append(value)
+                outcomes.add(found.trouble.outcome)
                 self.witnesses.append(found.trouble.point)
             if passing and failing:
                 self.sense, self.failing, self.passing = (
@@ -69,7 +71,8 @@ class Bracket:
                 )
                 return ""
         if failing:
-            return f"The claim fails at every value tried, from {as_written(failing[-1])} to {as_written(failing[0])}."
+            how = "fails or is undefined" if Outcome.UNDEFINED in outcomes else "fails"
+            return f"The claim {how} at every value tried, from {as_written(failing[-1])} to {as_written(failing[0])}."
         return f"No value was found at which the {'claim fails' if passing else 'conditions hold'}."
 
     def narrow(self) -> None:
@@ -86,7 +89,7 @@ class Bracket:
     def _overtaken(self) -> bool:
         question = self.question
         further = question.trouble(question.beyond(as_expr(self.passing), self.sense), 0.5)
-        if further and further.outcome is Outcome.FAILS and (value := _rational(further, question.name)) is not None:
+        if further and (value := _rational(further, question.name)) is not None:
             self.witnesses.append({name: part for name, part in further.point.items() if name != question.name})
         elif self.fails(self.passing, 2.0):
             value = self.passing

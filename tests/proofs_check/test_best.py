@@ -205,3 +205,13 @@ def test_a_point_that_a_strict_condition_rules_out_attains_nothing(claim, given,
 def test_the_place_of_attainment_suits_every_value_of_the_parameters():
     result = best("x*s <= C*s", ["0 <= x <= a", "0 < s <= a"], in_terms_of="a")
     assert {name: str(value) for name, value in result.at.items()} == {"x": "a"}
+
+
+def test_a_threshold_lies_past_a_value_at_which_the_claim_is_undefined():
+    found = best_constant(parse_problem("n/(n - 3) >= 1", ["n: integer", "n >= 0"]), "n")
+    assert (found.status, str(found.value)) == ("exact", "4")
+
+
+def test_values_at_which_the_claim_is_undefined_start_a_bracket():
+    found = best_constant(parse_problem("integral(x^(-C), x, 1, oo) <= 2", ["C > 0"]), "C")
+    assert (found.direction, str(found.upper)) == ("least", "3/2")
