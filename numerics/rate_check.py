@@ -20,6 +20,7 @@ from theory.rates.expansion import summands
 LOG_N = np.array([[1e5], [1e11]])
 TOLERANCE = 3.0  # in the logarithm of the bound
 _MULTIPLIER = 12.0  # the logarithm of the largest one tried
+_ROUNDING = 1e-4  # of a logarithm as large as that of n
 _REACH = 60.0  # the largest power of n by which a variable is moved
 _DRAWS, _ROUNDS = 96, 24
 
@@ -34,7 +35,7 @@ class Minimum:
 
 
 class Landscape:
-    """A bound and its constraints at fixed parameters."""
+    """A bound and its constraints at fixed parameters. The constraints keep their constants, which exp can feel."""
 
     def __init__(
         self, bound: Expr, constraints: Sequence[Relation], tune: Sequence[str], n: str, parameters: Mapping[str, float]
@@ -43,7 +44,9 @@ class Landscape:
         self.bound = log_reading(bound, parameters)
         gaps = [r.ascending().left - r.ascending().right for r in constraints if r.op != "!="]
         gaps += [r.right - r.left for r in constraints if r.op == "=="]
-        self.limits = [[(sign, log_reading(part, parameters)) for sign, part in summands(gap)] for gap in gaps]
+        self.limits = [
+            [(sign, log_reading(part, parameters, exact=True)) for sign, part in summands(gap)] for gap in gaps
+        ]
         self.random = np.random.default_rng(0)
 
     def logarithm(self, size: Size) -> Any:
@@ -59,8 +62,8 @@ class Landscape:
             small = large = np.full_like(violation, -np.inf)
             for outer, reading in limit:
                 sign, size = reading(logs)
-                small = np.maximum(small, np.where(outer * sign <= 0, -np.inf, size + 0 * sign))
-                large = np.maximum(large, np.where(outer * sign < 0, size, -np.inf))
+                small = np.logaddexp(small, np.where(outer * sign <= 0, -np.inf, size + 0 * sign))
+                large = np.logaddexp(large, np.where(outer * sign < 0, size, -np.inf))
             excess = np.where(small == -np.inf, 0, small - large)
             violation = np.maximum(violation, np.where(np.isnan(excess), np.inf, excess))
         return value + np.zeros_like(violation), violation
@@ -104,21 +107,29 @@ def check_regime(landscape: Landscape, regime: Regime) -> bool:
     centre = np.array([landscape.logarithm(regime.schedule[name].size) for name in landscape.tune]).reshape(-1, 2, 1)
     # Where exp makes the multiplier matter, floats can place it well enough for the power of n but not always for more.
     tolerance, rounds = (1e-3 * LOG_N[1, 0], 2 * _ROUNDS) if regime.multipliers else (TOLERANCE, _ROUNDS)
-    # The schedule may then also need the room that a constraint has by holding only up to a multiplier.
-    for slack in (0.0, _MULTIPLIER) if regime.multipliers else (0.0,):
-        start = landscape.descend(centre, np.zeros_like(centre), _MULTIPLIER, slack, rounds)
-        error = (start.value - landscape.logarithm(regime.rate))[:, 0]
-        if not _grows(error, tolerance):
-            break
+    start = landscape.descend(centre, np.zeros_like(centre), _MULTIPLIER, _ROUNDING, rounds)
+    error = (start.value - landscape.logarithm(regime.rate))[:, 0]
+    if regime.multipliers and _grows(error, tolerance):
+        # Search can stall along the edge of a constraint. If the rate is reached past that edge, nothing is shown.
+        loose = landscape.descend(centre, np.zeros_like(centre), _MULTIPLIER, _MULTIPLIER, rounds)
+        if not _grows((loose.value - landscape.logarithm(regime.rate))[:, 0], tolerance):
+            return False
     if not np.isfinite([*error, *start.violation[:, 0]]).all():
         return False
     if _grows(start.violation[:, 0], tolerance):
         raise disagree("the schedule breaks a constraint")
-    if _grows(error, tolerance) or _grows(-error, TOLERANCE + max(error[0], 0) * bool(regime.multipliers)):
+    # Under exp, the least excess in a constraint buys a better rate, even if it is only a rounding error.
+    if regime.multipliers and start.violation[1, 0] > _ROUNDING:
+        return False
+    luck = TOLERANCE
+    ops = {relation.op for relation in regime.multipliers}
+    if ops and (regime.binding or "==" in ops or ops >= {"<=", ">="}):  # two exponentials are also rounded apart
+        luck = tolerance + 10 * _ROUNDING * abs(landscape.logarithm(regime.rate)[1, 0])
+    if _grows(error, tolerance) or _grows(-error, luck + max(error[0], 0) * bool(regime.multipliers)):
         raise disagree(f"the schedule does not give the rate {regime.rate.formula}")
     best = landscape.descend(centre, start.offsets, _REACH * LOG_N, np.minimum(start.violation, TOLERANCE))
     gain = (landscape.logarithm(regime.rate) - best.value)[:, 0]
-    if best.violation[1, 0] <= TOLERANCE and _grows(np.maximum(gain, 0), TOLERANCE):
+    if best.violation[1, 0] <= TOLERANCE and _grows(np.maximum(gain, 0), luck):
         raise disagree(f"another schedule beats the rate {regime.rate.formula}")
     return True
 

@@ -6,20 +6,20 @@
 n^(-c/(c + 1))
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
-from itertools import islice, product
 from typing import Any
 
 from numerics.certify import certify
 from numerics.log_scale import constant_value, has_log_reading
 from numerics.rate_check import Landscape, check_regime
+from proofs_check.orders.as_written import VERY_LARGE, notes_on_constraints
 from proofs_check.orders.setting import decider
 from proofs_check.prover import contradiction
 from theory.constants.elimination import defining_equations
 from theory.errors import InputError
-from theory.language.problem import Kind, Kinds, Problem, point_as_text
+from theory.language.problem import Kind, Kinds, Problem
 from theory.language.shapes import shape_of
 from theory.language.tree import (
     ONE,
@@ -28,7 +28,6 @@ from theory.language.tree import (
     Expr,
     Name,
     Relation,
-    as_expr,
     names_in,
     relate,
     substitute,
@@ -37,14 +36,11 @@ from theory.language.tree import (
 from theory.rates.answer import RateResult, Regime, Status
 from theory.rates.constraints import without_logarithms
 from theory.rates.exponents import Symbols
-from theory.rates.leading import Asymptotics, NoLeadingTermError
 from theory.rates.links import UnreadableError
 from theory.rates.regimes import find_regimes
 from theory.rates.schedule import Question
 
 MOST_TUNED = 8
-_LARGE = 10**30
-_MULTIPLIERS = (ONE, as_expr(10) ** 9, as_expr(10) ** -9)
 
 
 def derive_rate(
@@ -61,7 +57,9 @@ def derive_rate(
     given = given or Problem((), (), {})
     tune = tuple(dict.fromkeys(tune))
     varying = {n, *tune}
-    growing, relations = _growing_parameters((*given.conditions, *subject_to), n, varying)
+    _refuse_following_parameters(bound, given.conditions, n, varying)
+    relations: Sequence[Relation] = (*given.conditions, *subject_to)
+    growing, relations = _growing_parameters(relations, n, varying, _targets(bound, relations, subject_to, n, varying))
     bound, expect = substitute(bound, growing), expect and substitute(expect, growing)
     integers = [name for name in tune if given.kinds.get(name) is Kind.INTEGER]
     limits = (without_logarithms(r, {*tune}, n) for r in relations if r.names & varying)
@@ -107,21 +105,40 @@ def _refuse_false_assumptions(
 ) -> None:
     """Orders cannot see that n >= 2*(n - 1) fails, and the rate that rests on it would be wrong."""
     if needed := [each for each in regime.assumed if each in unshown]:
-        conditions = [*known, *regime.when, relate(Name(question.n), ">=", _LARGE)]
+        conditions = [*known, *regime.when, relate(Name(question.n), ">=", VERY_LARGE)]
         conflict = contradiction(Problem.of([], [*conditions, *needed], {})) or ()
         if false := [str(each) for each in needed if each in conflict]:
             raise UnreadableError(question.bound, f"it needs {' and '.join(false)}, which fails for large {question.n}")
 
 
+def _targets(
+    bound: Expr, relations: Sequence[Relation], subject_to: Sequence[Relation], n: str, varying: set[str]
+) -> set[str]:
+    """The c of the constraint m/n == c. Nothing else has a use for it, so to define it would drop the constraint."""
+    uses = Counter(name for each in (bound, *relations) if each.names & varying for name in each.names)
+    unused = {name for name, count in uses.items() if count == 1} - varying
+    return {name for name, value in defining_equations(subject_to, unused) if value.names & (varying - {n})}
+
+
+def _refuse_following_parameters(bound: Expr, conditions: Sequence[Relation], n: str, varying: set[str]) -> None:
+    """With N fixed, N == 1/lam would quietly fix lam too."""
+    for name, value in defining_equations(conditions, bound.names - varying):
+        if value.names & varying and value.children and n not in value.names:
+            raise InputError(
+                f"{name} == {value} ties the fixed {name} to the schedule; tune {name} too if it is to follow, "
+                "or else give the equation as a constraint"
+            )
+
+
 def _growing_parameters(
-    relations: Sequence[Relation], n: str, varying: set[str]
+    relations: Sequence[Relation], n: str, varying: set[str], fixed: set[str]
 ) -> tuple[dict[str, Expr], Sequence[Relation]]:
     """A parameter that an equation ties to n, as in d == n^a, is not fixed: it stands for that formula."""
-    names = set().union(*(relation.names for relation in relations)) - varying
+    names = set().union(*(relation.names for relation in relations)) - varying - fixed
     for name, value in defining_equations(relations, names):
         if n in value.names:
             rest = (substitute(relation, {name: value}) for relation in relations)
-            later, relations = _growing_parameters([r for r in rest if r.left != r.right], n, varying)
+            later, relations = _growing_parameters([r for r in rest if r.left != r.right], n, varying, fixed)
             return {**later, name: substitute(value, later)}, relations
     return {}, relations
 
@@ -144,30 +161,6 @@ def _refuse_growing_parameters(
                 )
 
 
-def _unmet(question: Question, regime: Regime, limits: Sequence[Relation]) -> Iterator[str]:
-    """A note if, at the regime's example, no multipliers on the schedule make the constraints true as written."""
-    if not (question.constraints and regime.schedule):
-        return
-    path = {
-        name: Name(name) * substitute(choice.size.formula, regime.example) for name, choice in regime.schedule.items()
-    }
-    asymptotics = Asymptotics(question.n)
-    asymptotics.needs += [relate(Name(name), ">", 0) for name in path]
-    involved = []
-    for constraint in (*limits, *regime.multipliers):
-        with suppress(NoLeadingTermError, InputError):
-            asymptotics.require(substitute(constraint, {**regime.example, **path}))
-            involved.append(constraint)
-    needs = Problem.of([], asymptotics.needs, {})
-    trials = (dict(zip(path, values, strict=True)) for values in product(_MULTIPLIERS, repeat=len(path)))
-    if not any(certify(needs, trial).is_admissible for trial in islice(trials, 81)) and contradiction(needs):
-        at = f" at {point_as_text(regime.example)}" if regime.example else ""
-        yield (
-            f"No multiple of this schedule meets {' and '.join(map(str, involved))} as written{at}: "
-            "the rate needs their constants to be changed."
-        )
-
-
 def _checked(question: Question, conditions: Sequence[Relation], regime: Regime) -> Regime:
     """Minimise numerically at one point that is certified to lie in the regime."""
     inside = Problem.of([], [*conditions, *regime.when], {})
@@ -183,7 +176,7 @@ def _checked(question: Question, conditions: Sequence[Relation], regime: Regime)
     parameters = {name: constant_value(point[name], {}) for name in ones}
     regime = replace(regime, example={name: point[name] for name in ones})
     limits = tuple(dict.fromkeys((*question.constraints, *(r for r in regime.assumed if r.names & {*question.tune}))))
-    regime = replace(regime, notes=(*regime.notes, *_unmet(question, regime, limits)))
+    regime = replace(regime, notes=(*regime.notes, *notes_on_constraints(question, regime, limits, inside)))
     if not all(has_log_reading(each, parameters.keys()) for each in (question.bound, *limits)):
         return regime
     landscape = Landscape(question.bound, limits, question.tune, question.n, parameters)

@@ -388,17 +388,76 @@ def test_constraints_that_are_met_only_with_other_constants_are_noted(floor, is_
 
 
 @pytest.mark.parametrize(
-    ("bound", "constraint", "is_noted"),
+    ("bound", "tune", "given", "subject_to", "at", "answer"),
     [
-        ("2^(-x) + 1/n", "x <= log2(n)/2", True),
-        ("2^(-x) + 1/n", "x <= 2*log2(n)", False),
-        ("n^(x - 3) + n^(-5/2)", "x >= 1", True),
-        ("1/(n*(1 - x))", "x >= 1 - 1/sqrt(n)", True),
+        ("2^(-J) + 1/n", "J", [], ["J <= log2(n)/2"], {}, "1/2 0"),
+        ("2^(-J) + 1/n", "J", [], ["J <= 2*log2(n)"], {}, "1 0"),
+        ("2^(-J) + 1/n", "J", ["J: integer"], ["J <= floor(log2(n)/2)"], {}, "1/2 0"),
+        ("2^(-J) + 1/n", "J", ["a > 0"], ["J == a*log2(n)"], {"a": "1/3"}, "1/3 0"),
+        ("2^(-J)", "J", [], ["J <= log2(n/log(n)) - 3"], {}, "1 1"),
+        ("2^(-J) + 2^J/n", "J", [], ["J >= 3*log2(n)/4"], {}, "1/4 0"),
+        ("2^(-2*J) + 2^(-K)", "J K", [], ["J + K == 3*log2(n)/2"], {}, "1 0"),
+        ("2^(-J) + 2^K/n", "J K", [], ["J <= K/2"], {}, "1/3 0"),
+        ("2^(-J) + m/n", "J m", [], ["J <= log2(m)/2"], {}, "1/3 0"),
+        ("1/m", "m J", [], ["m <= 2^J", "J <= log2(n)/2"], {}, "1/2 0"),
+        ("exp(-mu*h*n) + h", "h", ["mu > 0"], ["h <= log(n)/(2*n)"], {"mu": "1/2"}, "1/4 0"),
+        ("exp(-h*k) + k/n", "h k", [], ["h <= 1"], {}, "1 1"),
+        ("exp(-h*n) + exp(4*h*n)/n^(3/2)", "h", [], ["h <= 3*log(n)/n"], {}, "3/10 0"),
+        ("n^(x - 3) + n^(-5/2)", "x", [], ["x >= 1"], {}, "2 0"),
+        ("(1 - h)^n + 1/n", "h", [], ["(1 - h)^n >= 1/sqrt(n)"], {}, "1/2 0"),
+        ("1/m", "m", [], ["n - sqrt(n) <= m <= n"], {}, "1 0"),
+        ("1/m + 1/k^2", "m k", [], ["m + k == n"], {}, "1 0"),
+        ("1/(h*n) + h", "h", ["L, c > 0"], ["1 - h*L >= c"], {"L": "1", "c": "1/2"}, "1/2 0"),
+        ("1/m + m/n", "m", [], ["m/n^(1/4) == c"], {}, "1/4 0"),
+        ("(1 - h)^n + (1 - 2*h)^n + exp(-h*n/2) + h", "h", [], ["h <= 1/4"], {}, "1 1"),
+        ("sqrt(log(n/(1 - g))/n) + 1/(n*g)", "g", [], [], {}, "1/2 1/2"),
+        ("integral(exp(x), x, 0, h) + 1/(n*h)", "h", [], [], {}, "1/2 0"),
     ],
 )
-def test_a_constraint_that_leaves_no_room_for_a_multiplier_or_an_assumption_is_noted(bound, constraint, is_noted):
-    (regime,) = rate(bound, "x", [], [constraint]).regimes
-    assert any("No multiple of this schedule" in note for note in regime.notes) == is_noted
+def test_a_constant_that_decides_the_rate_is_kept(bound, tune, given, subject_to, at, answer):
+    assert numbers(*answer.split()) == powers(holding(rate(bound, tune, given, subject_to).regimes, at).rate, at)
+
+
+def test_limits_on_an_exponent_can_leave_no_schedule():
+    (regime,) = rate("2^(-J) + 1/n", "J", [], ["log2(n) <= J <= log2(n)/2"]).regimes
+    assert regime.status == "infeasible"
+
+
+@pytest.mark.parametrize(("limit", "binds"), [("J <= log2(n)/4", True), ("J <= log2(n)", False)])
+def test_a_limit_on_an_exponent_binds_only_if_it_is_reached(limit, binds):
+    (regime,) = rate("2^(-J) + 2^J/n", "J", [], [limit]).regimes
+    assert [str(each) for each in regime.binding] == [limit] * binds
+    assert regime.checked
+
+
+@pytest.mark.parametrize(
+    ("bound", "tune", "given", "subject_to", "reason"),
+    [
+        ("exp(-h*k) + 1/n", "h k", [], ["k <= n", "h <= log(n)/(2*n)"], "constant in k <= n and h <="),
+        ("exp(-1/h^2) + 1/n", "h", [], ["h >= 2/sqrt(log(n))"], "the exponential itself"),
+        ("(1 - h)^k + 1/n", "h k", [], ["h <= 1/2", "k <= log(n)"], "the exponential itself"),
+        ("1/m + m/n", "m", [], ["log(m)/log(n) <= 1/4"], "inside the logarithm"),
+        ("1/m", "m", [], ["log(m)/log(n) <= 1/4"], "inside the logarithm"),
+        ("exp(-min(k, log(n)/2)) + k/n", "k", [], [], "no schedule is free to choose"),
+        ("1/(n*(1 - x))", "x", [], ["x >= 1 - 1/sqrt(n)"], "as written"),
+        ("1/(n^2*h)", "h", [], ["exp(h) <= 1 + 1/n"], "as written"),
+        ("1/k", "k m", [], ["m + k == n", "m >= n - sqrt(n)"], "as written"),
+        ("h + 1/(n*h)", "h", [], ["h + 1 == 1 + 1/n"], "as written"),
+        ("h + 1/(n*h)", "h", [], ["log(1 + h) <= log(1 + 1/n)"], "as written"),
+        ("h + 1/(n*h)", "h", [], ["tanh(n*h) <= 1/2"], "as written"),
+        ("h + 1/(n*h)", "h", ["c > 0"], ["c*h <= 100*h + 1/n"], "as written at c ="),
+        ("1/H + H/n", "H g", [], ["H == 1/(1 - g)", "g < 1"], "may cancel"),
+        ("1/n + g", "g", [], ["1/(1 - g) >= sqrt(n)", "g < 1"], "may cancel"),
+        ("exp(-1/(1 - g)) + 1/n", "g", [], ["g < 1"], "may cancel"),
+        ("1/log(n/(1 - g))", "g", [], ["g < 1"], "may cancel"),
+        ("1/sum(1/(1 - g), k, 1, n) + 1/n^2", "g", [], ["g < 1"], "may cancel"),
+        ("(1 - h)^k/exp(-h*k) + h + k/n", "h k", [], [], "only while the base is near 1"),
+        ("lam + N/n", "lam", ["N == 1/sqrt(lam)"], [], "tune N too"),
+    ],
+)
+def test_a_constant_that_decides_the_rate_and_cannot_be_kept_is_refused(bound, tune, given, subject_to, reason):
+    with pytest.raises(InputError, match=reason):
+        rate(bound, tune, given, subject_to)
 
 
 @pytest.mark.parametrize(

@@ -53,6 +53,10 @@ def constraint_cases(order: Order, source: Relation | None = None) -> list[Case]
     ]
 
 
+def polynomial_rows(link: Link) -> tuple[Form, ...]:
+    return FAINT - link.large, *_equal(link.small, LOG)
+
+
 def link_cases(link: Link, alone: bool) -> list[Case]:
     """The large quantity is a power of n, bounded, beyond every power, or in between.
 
@@ -65,7 +69,7 @@ def link_cases(link: Link, alone: bool) -> list[Case]:
     familiar = _equal(large, FAINT) if link.exponential else _equal(small, LOGLOG)
     beyond = (TOWERING - large, small - VAST) if alone else (HUGE - large,)
     return [
-        Case((FAINT - large, *_equal(small, LOG)), polynomial=(link,)),
+        Case(polynomial_rows(link), polynomial=(link,)),
         Case((large, -large, *bounded)),
         Case((*beyond, LOG + SLOW - small), inexact=None if link.exponential else link),
         Case((*between, *familiar)),

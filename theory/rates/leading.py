@@ -15,6 +15,7 @@ from typing import TypeAlias
 from theory.language.tree import (
     INFINITY,
     ONE,
+    PI,
     ZERO,
     Apply,
     Binder,
@@ -40,6 +41,10 @@ _LOG: Pace = (0, 1, 0)
 
 class NoLeadingTermError(Exception):
     """The terms cancel, or the formula is outside what is handled."""
+
+
+class CancellationError(NoLeadingTermError):
+    """The leading terms cancel, and what is left is not known."""
 
 
 @dataclass(frozen=True)
@@ -119,9 +124,19 @@ class Asymptotics:
             case Apply("floor" | "ceil" as op, (argument,)) if (inner := self.of(argument)).pace < STILL:
                 self.needs.append(relate(inner.coefficient, ">", 0))
                 return Leading(ONE if op == "ceil" else ZERO)
+            case Apply("tanh" | "atan" as op, (argument,)):
+                return self._saturated(op, self.of(argument))
             case Binder():
                 return self._total(expr)
         raise NoLeadingTermError
+
+    def _saturated(self, op: str, inner: Leading) -> Leading:
+        if inner.pace == STILL:
+            return replace(inner, coefficient=call(op, inner.coefficient))
+        if inner.pace < STILL:
+            return replace(inner, exact=False)
+        self.needs.append(relate(inner.coefficient, ">", 0))
+        return Leading(ONE if op == "tanh" else PI / 2, exact=False)
 
     def _total(self, binder: Binder) -> Leading:
         """A sum or an integral of one power of its index, from a number up to something large, or from there on."""
@@ -162,7 +177,7 @@ class Asymptotics:
         if _rational(coefficient) != 0:
             return Leading(coefficient, pace, len(top) == len(parts) and all(part.exact for part in top))
         if not all(part.exact for part in top):
-            raise NoLeadingTermError
+            raise CancellationError
         return self._sum([part for part in parts if part.pace != pace])
 
     def _power(self, base: Leading, exponent: Expr) -> Leading:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from theory.rates.reader import Reader
 
 
-def logarithm(reader: Reader, expr: Expr, argument: Expr, *, inverted: bool = False) -> Signed:
+def logarithm(reader: Reader, expr: Expr, argument: Expr, way: int = 0, *, inverted: bool = False) -> Signed:
     reader.waits = True
     match argument:
         case Apply("factorial" | "binomial"):
@@ -27,15 +27,15 @@ def logarithm(reader: Reader, expr: Expr, argument: Expr, *, inverted: bool = Fa
         case Apply("exp", (inner,)):
             return reader.signed(inner)
         case Apply("+", (Number(1), rest) | (rest, Number(1))):
-            sign, excess = reader.signed(rest)
+            sign, excess = reader.signed(rest, way)
             if not sign:
                 return NOTHING
             if sign > 0 and (growth := reader.settled(excess)) is not None and reader.cell.compare(growth) <= 0:
                 return 1, Term(growth)
             if sign > 0 and growth is None:
-                order = reader.positive(argument)
+                order = reader.positive(argument, way)
                 return _beyond_powers(reader, order) or _linked(reader, expr, order, reader.single(excess))
-    sign, order = reader.signed(argument)
+    sign, order = reader.signed(argument, way)
     if sign <= 0:
         raise UnreadableError(expr, "it can be undefined")
     if (growth := reader.settled(order)) is None:

@@ -82,12 +82,6 @@ def _regime(region: Region, question: Question, group: Group, cube: Cube) -> Reg
     balance = tuple(source for source in tight if isinstance(source, Expr))
     binding = tuple(source for source in tight if isinstance(source, Relation))
     multipliers = tuple(r for written, span in optimum.exponentials.items() for r in writer.multipliers(written, *span))
-    limited = {name for relation in multipliers for name in relation.names} & set(question.tune)
-    notes = tuple(
-        f"This rate needs the constant in {constraint} to leave room for the condition on the multiplier."
-        for constraint in binding
-        if constraint.names & limited
-    )
     rate = writer.size(optimum.rate)
     return Regime(
         writer.when,
@@ -97,7 +91,6 @@ def _regime(region: Region, question: Question, group: Group, cube: Cube) -> Reg
         balance,
         binding,
         multipliers,
-        notes,
-        writer.example,
-        optimum.assumed,
+        example=writer.example,
+        assumed=optimum.assumed,
     )

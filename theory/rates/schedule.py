@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
@@ -14,6 +14,7 @@ from theory.rates.cells import Cell
 from theory.rates.exponents import UNIT, Exponent
 from theory.rates.growth import BOUNDED, LOG, POWER, SLOW, VANISHING, Form, Level, Order, Term, terms, written_out
 from theory.rates.links import Difference, Link, UnreadableError
+from theory.rates.multipliers import exponentiated, refuse_limited_descent, refuse_pinned_multipliers
 from theory.rates.programme import Solution, minimise
 from theory.rates.reader import Reader
 
@@ -50,21 +51,24 @@ class Optimum:
 
 def optimise(cell: Cell, question: Question, *, steep: bool = False) -> Optimum:
     reader = Reader(cell, question.n, dict.fromkeys(question.tune, 1))
-    bound = reader.positive(question.bound)
+    bound = reader.positive(question.bound, way=1)
     _refuse_rival_exponentials(reader, bound)
     if steep:
         reader.guards += _outgrowing(reader, bound)
     limits = [(relation, reader.constraint(relation)) for relation in question.constraints]
+    kept = {relation: exact for relation in question.constraints if (exact := exponentiated(reader, relation))}
+    limits += [(relation, reader.constraint(exact)) for relation, exact in kept.items()]
     choices = [constraint_cases(order, relation) for relation, orders in limits for order in orders or ()]
     impossible = any(orders is None for _, orders in limits)
     leaves = [] if impossible else least(cell, [objective_cases(bound), *choices, *side_cases(reader)])
     if not leaves:
         if not impossible:
-            _refuse_impossible_reading(cell, question, reader)
+            _refuse_impossible_reading(cell, question, reader, kept)
         return Optimum(Status.INFEASIBLE, against_expected=1)
     _refuse_cancellation(leaves)
     if bound == VANISHING or leaves[0].solution.is_unbounded:
         _refuse_unfamiliar_descent(leaves[0], reader)
+        refuse_limited_descent(reader, leaves[0], kept)
         return Optimum(Status.NO_MINIMISER, against_expected=-1)
     rate = leaves[0].solution.value
     if not leaves[0].case.inexact and not cell.sign(rate[Level.TOWERING]) and cell.sign(rate[Level.VAST]) < 0:
@@ -85,13 +89,19 @@ def optimise(cell: Cell, question: Question, *, steep: bool = False) -> Optimum:
     spans = {name: _span(cell, leaves, name, name in (*question.least, *question.most)) for name in question.tune}
     ranges = {name: span for name, (unique, span) in spans.items() if not unique}
     rows = [row.at({**schedule, RATE: rate}) for row in leaf.case.rows]
+    exponentials = _exponential_ranges(cell, leaf.case, rows, question, schedule)
+    ways = {
+        written: [1] * bool(cell.sign(low[Level.POWER])) + [-1] * (not high.is_beyond_powers)
+        for written, (low, high) in exponentials.items()
+    }
+    refuse_pinned_multipliers(reader, leaf.case, {**schedule, RATE: rate}, ways, kept)
     return Optimum(
         Status.CONVERGES if cell.compare(rate) < 0 else Status.STALLS,
         rate,
         schedule,
         ranges,
-        _exponential_ranges(cell, leaf.case, rows, question, schedule),
-        _tight(cell, leaf, {**schedule, RATE: rate}, rows, ranges),
+        exponentials,
+        _tight(cell, leaf, {**schedule, RATE: rate}, rows, ranges, kept),
         tuple(dict.fromkeys(reader.assumed)),
         0 if question.expect is None else cell.compare(rate - _settled(cell, question.expect, question.n)),
     )
@@ -255,7 +265,12 @@ def _dials(expr: Expr, question: Question) -> Iterator[tuple[Expr, bool]]:
 
 
 def _tight(
-    cell: Cell, leaf: Leaf, values: Mapping[str, Form], rows: Sequence[Form], loose: Mapping[str, Range | None]
+    cell: Cell,
+    leaf: Leaf,
+    values: Mapping[str, Form],
+    rows: Sequence[Form],
+    loose: Mapping[str, Range | None],
+    kept: Collection[Relation],
 ) -> tuple[Expr | Relation, ...]:
     """The terms and constraints that decide the optimum."""
     solution = leaf.solution
@@ -263,9 +278,9 @@ def _tight(
     rest = minimise(cell, VALUE, rows)
     exponentials = {link.variable for link in leaf.case.polynomial if link.exponential}
 
-    def is_tight(row: Form) -> bool:
-        if row in deciding:
-            return True
+    def is_tight(row: Form, source: Expr | Relation) -> bool:
+        if row in deciding or source in kept:
+            return row in deciding
         remainder = row.at(values)
         if not loose.keys().isdisjoint(row.variables):
             return False
@@ -273,13 +288,16 @@ def _tight(
             return True
         return remainder.at(rest.point) == BOUNDED
 
-    return tuple(dict.fromkeys(source for row, source in leaf.case.sources if is_tight(row)))
+    return tuple(dict.fromkeys(source for row, source in leaf.case.sources if is_tight(row, source)))
 
 
-def _refuse_impossible_reading(cell: Cell, question: Question, reader: Reader) -> None:
+def _refuse_impossible_reading(
+    cell: Cell, question: Question, reader: Reader, kept: Mapping[Relation, Relation]
+) -> None:
     """Nothing is feasible. That is no fault of the constraints if they can be met without the bound's help."""
     alone = Reader(cell, question.n, reader.variables)
-    choices = [constraint_cases(order) for each in question.constraints for order in alone.constraint(each) or ()]
+    constraints = (*question.constraints, *kept.values())
+    choices = [constraint_cases(order) for each in constraints for order in alone.constraint(each) or ()]
     if least(cell, [[Case((-VALUE,))], *choices, *side_cases(alone)]):
         needs = _listed(each for each in reader.assumed if each not in alone.assumed) or "its terms to be positive"
         raise UnreadableError(question.bound, f"it needs {needs}, which the constraints can rule out")

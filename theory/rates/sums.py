@@ -148,8 +148,8 @@ class _Total:
             raise self._divergent()
         lengths = [extreme(True, [CONSTANT, over(CONSTANT, steepness)])] if sign else []
         if self.upper != INFINITY:
-            self._assume_long(self.lower, reaching_one=True)
-            lengths.append(reader.positive(1 + self.upper))
+            self._assume_long(self.lower, reaching_one=self.is_sum)
+            lengths.append(reader.positive(1 + self.upper if self.is_sum else self.upper))
         if reader.positive(coefficient) == VANISHING:
             return VANISHING
         largest = reader.positive(substitute(body, {_INDEX: self.upper if sign > 0 else self.lower}))

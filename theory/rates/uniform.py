@@ -55,14 +55,14 @@ class _UniformReader(Reader):
         super().__init__(cell, comparison.n, comparison.variables)
         self.loose = comparison.loose
 
-    def signed(self, expr: Expr, helpful: bool = False) -> Signed:
-        answer = super().signed(expr, helpful)
+    def signed(self, expr: Expr, way: int = 0) -> Signed:
+        answer = super().signed(expr, way)
         if expr.names & self.loose and expr.names.isdisjoint(self.varying) and answer != NOTHING:
             size = call("abs", expr) if answer[0] < 0 else expr
             self.assumed += [relate(size, "<=", _LARGE), relate(size * _LARGE, ">=", 1)]
         return answer
 
-    def cancelling(self, expr: Expr, plus: Order, minus: Order, helpful: bool) -> Order:
+    def cancelling(self, expr: Expr, plus: Order, minus: Order, way: int) -> Order:
         self.assumed.append(relate(expr, ">", 0))
         return self.new_difference(expr, plus, minus)
 
