@@ -121,21 +121,29 @@ def _spectral(x: Estimate, function: Callable[[Estimate], Estimate]) -> Estimate
     return Estimate(_blank(value, usable, 2), (mapped.error + 4 * ROUNDING * np.abs(mapped.value)).sum(axis=-1), 2)
 
 
-def _whole_power(x: Estimate, power: int) -> Estimate:
-    if power < 0:
-        return _whole_power(_inverse(x), -power)
-    if power == 0:
-        return beside(Estimate(1 + 0 * length(x), ROUNDING), x)
-    if power == 1:
-        return x
-    half = _whole_power(x, power // 2)
-    return _product(_product(half, half), x) if power % 2 else _product(half, half)
+def _whole_power(x: Estimate, power: np.ndarray) -> Estimate:
+    """By repeated squaring. Each matrix of the batch may have a power of its own."""
+
+    def either(mask: np.ndarray, yes: Estimate, no: Estimate) -> Estimate:
+        if mask.all():
+            return yes
+        return Estimate(np.where(spread(mask, 2), yes.value, no.value), np.where(mask, yes.error, no.error), 2)
+
+    square = either(power < 0, _inverse(x), x) if (power < 0).any() else x
+    result, bits = beside(Estimate(1 + 0 * length(x), ROUNDING), x), np.abs(power).astype(np.int64)
+    started = False
+    while bits.any():
+        if (odd := bits % 2 == 1).any():
+            result, started = either(odd, _product(result, square) if started else square, result), True
+        bits = bits // 2
+        square = _product(square, square) if bits.any() else square
+    return result
 
 
 def _power(x: Estimate, p: Estimate) -> Estimate:
     whole = (np.floor(p.value) == p.value) & (np.abs(p.value) < 2**30)
     if np.ndim(p.value) == 0 and whole:
-        return _whole_power(x, int(p.value))
+        return _whole_power(x, np.asarray(p.value))
     exponent = Estimate(spread(p.value, 1), spread(p.error, 1))
     value, error, _ = _spectral(x, lambda eigenvalues: apply_to_scalars("^", eigenvalues, exponent))
     # Only a whole power of a matrix that is not symmetric is left.
@@ -143,9 +151,8 @@ def _power(x: Estimate, p: Estimate) -> Estimate:
     powers = np.broadcast_to(p.value, left.shape)
     matrices, errors = np.broadcast_to(x.value, value.shape), np.broadcast_to(x.error, left.shape)
     error = np.array(error)
-    for power in np.unique(powers[left]):
-        rows = left & (powers == power)
-        value[rows], error[rows], _ = _whole_power(Estimate(matrices[rows], errors[rows], 2), int(power))
+    if left.any():
+        value[left], error[left], _ = _whole_power(Estimate(matrices[left], errors[left], 2), powers[left])
     return Estimate(value, error, 2)
 
 

@@ -79,6 +79,7 @@ def test_arrays():
     shear, v = np.array([[[1.0, 2.0], [0.0, 1.0]]]), np.array([[3.0, -4.0]])
     assert value("A^(-2) + 1", A=shear).tolist() == [[[2, -4], [0, 2]]]
     assert value("A^n", A=shear, n=[0, 3]).tolist() == [[[1, 0], [0, 1]], [[1, 6], [0, 1]]]
+    assert value("A^n", A=shear, n=[-5, 1, 6, 13])[:, 0, 1].tolist() == [-10, 2, 12, 26]
     assert value("norm(A)", A=shear) == pytest.approx([1 + math.sqrt(2)])
     assert value("norm(v, 1) + norm(v) + norm(v, oo) + v[2] + dim", v=v) == pytest.approx([14])
     assert value("sum(k*outer(v, v), k, 1, 2)", v=v).tolist() == [[[27, -36], [-36, 48]]]
