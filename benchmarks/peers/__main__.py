@@ -23,7 +23,8 @@ from theory.language.problem import Problem
 
 FORK = multiprocessing.get_context("fork")  # so that no peer is charged for its imports
 PEERS = {"Z3": ask_z3, "cvc5": ask_cvc5, "SymPy": ask_sympy, "Hypothesis": ask_hypothesis}
-FILES = ("claims", "operators", "series", "traps", "errata", "fresh_scalars", "fresh_operators", "fresh_series")
+_SHARED = ("claims", "operators", "series", "traps", "errata")
+FILES = (*_SHARED, "fresh_scalars", "fresh_operators", "fresh_series", "applied_operators_and_series")
 RIGHT = {"true": "proved", "false": "refuted", "undefined": "undefined", "vacuous": "vacuous"}
 SILENT = ("tested", "undecided", "unknown")
 
