@@ -127,7 +127,8 @@ class Reading:
 
     def _bound(self, binder: Binder) -> Any:
         names = frozenset(name for name in binder.names if not isinstance(self.values[name], Real))
-        if not self.outer and (simpler := unnested(binder, names)) != binder:
+        simpler = binder if self.outer else unnested(binder, names)
+        if isinstance(simpler, Binder) and simpler != binder:
             with suppress(UndefinedError, UnsettledError):  # only a value carries over to the formula as typed
                 return self._as_typed(simpler)
         return self._as_typed(binder)

@@ -16,9 +16,9 @@ import numpy as np
 from numerics.search.admissible import admissible_certificates
 from numerics.search.court import Court
 from theory.language.problem import DIM, Kind, Point, Problem, Value
-from theory.language.tree import Relation, as_expr, names_in, tied_to
+from theory.language.tree import Number, Relation, names_in, tied_to
 
-_PLAIN = tuple(map(as_expr, (1, Fraction(1, 2), 2, 0)))
+_PLAIN = tuple(Number(Fraction(text)) for text in ("1", "1/2", "2", "0"))
 
 
 def without_bystanders(problem: Problem) -> tuple[Problem, Point]:
