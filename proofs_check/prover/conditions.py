@@ -63,7 +63,8 @@ def _denial(condition: Relation, problem: Problem) -> Relation:
     """A relation between scalars that is defined and false wherever the condition holds."""
     if opaque.is_between_scalars(condition, problem.kinds):
         return condition.negated()
-    op, (low, high) = condition.ascending().op, condition.ascending().children
+    condition = condition.ascending()
+    op, (low, high) = condition.op, condition.children
     gap = high if low == ZERO else low if high == ZERO and op in ("==", "!=") else high - low
     return relate(0, op, call("trace" if op in ("<", "<=") else "norm", gap)).negated()
 

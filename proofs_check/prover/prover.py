@@ -10,7 +10,7 @@ from importlib import import_module
 from typing import TypeVar
 
 from theory.language.functions import SCALAR
-from theory.language.tree import Binder, Expr, Node, Number, Relation, has_binder, tied_to
+from theory.language.tree import Binder, Expr, Node, Number, Relation, has_binder, names_in, tied_to
 
 from . import opaque
 from .algebra.forms import NoFormError
@@ -122,7 +122,7 @@ class Prover:
         region = self.region(goal)
         known = self._guides[region].names if region in self._guides else None
         if known is None or not goal.relation.names <= known:
-            names = goal.relation.names.union(known or (), *(each.names for each in goal.conditions))
+            names = names_in([goal.relation, *goal.conditions]).union(known or ())
             self.spend(0.5 + 0.3 * len(names))
             self._guides[region] = Guide(region, names, lambda: self.algebra(goal, split_logs=False))
         return self._guides[region]

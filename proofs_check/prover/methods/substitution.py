@@ -90,9 +90,7 @@ def by_change_of_variables(goal: Goal, prover: Prover) -> Proof | None:
 def _changes(goal: Goal, names: list[str], prover: Prover) -> Iterator[tuple[str, dict[str, Expr]]]:
     """Each is onto: every old point comes from a new one. Floats pick out those that leave the margin's sign alone."""
     region = prover.region(goal)
-    exponents = frozenset().union(
-        *(t.args[1].names for t in walk(goal.relation) if isinstance(t, Apply) and t.op == "^")
-    )
+    exponents = names_in(t.args[1] for t in walk(goal.relation) if isinstance(t, Apply) and t.op == "^")
     bases = [name for name in names if name not in exponents]
     units = [name for name in bases if region.range(Name(name)).is_positive]
     if len(bases) > 2:

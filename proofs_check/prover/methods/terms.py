@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import combinations
 
+from theory.language.tree import names_in
+
 from ..algebra import ranges
 from ..algebra.forms import Form, Monomial, NoFormError, Rational, over, raised, times
 from ..algebra.normal import Algebra
@@ -63,7 +65,7 @@ class _Comparison:
         self._paired = dict.fromkeys(self._wanted, 0)
         self._ratios = [pair for fact in self.signs.facts for pair in self._two_terms(fact.form)]
         atoms = [atom for form in (gap, *(fact.form for fact in self.signs.facts)) for atom in form.atoms]
-        self._in_exponentials = frozenset().union(*(atom.expr.names for atom in atoms if atom.exponent))
+        self._in_exponentials = names_in(atom.expr for atom in atoms if atom.exponent)
         self._require(*self.denial)
 
     def extend(self) -> bool:
@@ -165,7 +167,7 @@ class _Comparison:
             unbounded = any(atom.range.high == ranges.INF if p > 0 else atom.range.low == 0 for atom, p in ratio)
             return ranges.INF if unbounded else self.signs.of_monomial(ratio).high
         # Symbolic powers are compared by their exponents, together with the plain powers of the same bases.
-        names = frozenset().union(*(atom.expr.names for atom, _ in exponentials))
+        names = names_in(atom.expr for atom, _ in exponentials)
         joined = tuple(pair for pair in ratio if pair[0].expr.names & names and pair[0].range.is_positive)
         most: ranges.End = ranges.INF
         for part in dict.fromkeys((exponentials, joined)):

@@ -23,6 +23,7 @@ from theory.language.tree import (
     as_expr,
     call,
     fresh_name,
+    names_in,
     relate,
     substitute,
 )
@@ -73,7 +74,7 @@ class Context:
 
     def fresh(self, stem: str, *nearby: Node) -> Name:
         nodes = (self.goal.relation, *self.goal.conditions, *nearby)
-        return Name(fresh_name(stem, set(self.goal.kinds).union(*(node.names for node in nodes))))
+        return Name(fresh_name(stem, names_in(nodes).union(self.goal.kinds)))
 
     def is_whole(self, expr: Expr) -> bool:
         """Whether its form makes a defined formula an integer."""
