@@ -16,8 +16,8 @@ from flint import arb, ctx
 
 from numerics.certify import enclose_range
 from numerics.rigorous.intervals import Interval
+from numerics.spectra import as_ball
 from theory.language.tree import Expr
-from theory.rationals import as_fmpq
 
 Box: TypeAlias = Mapping[str, tuple[Fraction, Fraction]]
 PRECISION = 128
@@ -42,12 +42,14 @@ def cover(function: Expr, slopes: Mapping[str, Expr], box: Box, most: int, const
             visited += 1
             if visited > most or depth > DEEPEST * len(box):
                 return Cover(False, visited)
-            intervals = {name: Interval(_ball(low).lower(), _ball(high).upper()) for name, (low, high) in part.items()}
+            intervals = {
+                name: Interval(as_ball(low).lower(), as_ball(high).upper()) for name, (low, high) in part.items()
+            }
             values = enclose_range(function, intervals)
             if (values and values.low > 0) or _is_excluded(intervals, constraints):
                 continue
             middle = {name: _middle(*sides) for name, sides in part.items()}
-            centre = {name: _ball(value) for name, value in middle.items()}
+            centre = {name: as_ball(value) for name, value in middle.items()}
             height = enclose_range(function, centre)
             if height and height.high <= 0 and not _is_excluded(centre, constraints):
                 return Cover(False, visited)
@@ -83,7 +85,3 @@ def _middle(low: Fraction, high: Fraction) -> Fraction:
             sum(math.log2(end.numerator) - math.log2(end.denominator) for end in (low, high)) / 2
         )
     return (low + high) / 2
-
-
-def _ball(value: Fraction) -> arb:
-    return arb(as_fmpq(value))

@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from flint import acb, arb
 
 from numerics.learning.finite_laws import total
+from numerics.rigorous.reals import unique_integer
 from numerics.spectra import Real, as_ball
 from theory.errors import InputError
 
@@ -89,9 +90,9 @@ class GaussianFamily:
 
     def first_hidden(self, size: int) -> int:
         """The least n with size*gamma_n <= 1. A tie that the precision cannot settle is refused."""
-        if (first := self._edge(size).ceil().unique_fmpz()) is None:
+        if (first := unique_integer(self._edge(size).ceil())) is None:
             raise InputError(f"at this precision, {size} times some gamma_n cannot be told from 1")
-        return int(first)
+        return first
 
     def hidden_weight(self, size: int) -> arb:
         """The sum of gamma_n from `first_hidden` on. At a tie the ball covers both readings."""

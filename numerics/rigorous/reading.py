@@ -16,7 +16,7 @@ from numerics.rigorous.intervals import Interval
 from numerics.rigorous.reals import Ball, Real, ball, compare
 from theory.language.problem import Kind
 from theory.language.shapes import shape_of
-from theory.language.tree import INFINITY, Apply, Binder, Constant, Expr, Name, Number, Relation, walk
+from theory.language.tree import INFINITY, Apply, Binder, Constant, Expr, Name, Number, Relation, has_binder, walk
 from theory.rationals import as_fmpq
 
 MOST_STEPS = 400_000
@@ -126,11 +126,11 @@ class Reading:
         return result
 
     def _bound(self, binder: Binder) -> Any:
-        names = frozenset(name for name in binder.names if not isinstance(self.values[name], Real))
-        simpler = binder if self.outer else unnested(binder, names)
-        if isinstance(simpler, Binder) and simpler != binder:
-            with suppress(UndefinedError, UnsettledError):  # only a value carries over to the formula as typed
-                return self._as_typed(simpler)
+        if not self.outer and has_binder(binder.body):
+            names = frozenset(name for name in binder.names if not isinstance(self.values[name], Real))
+            if isinstance(simpler := unnested(binder, names), Binder) and simpler != binder:
+                with suppress(UndefinedError, UnsettledError):  # only a value carries over to the formula as typed
+                    return self._as_typed(simpler)
         return self._as_typed(binder)
 
     def _as_typed(self, binder: Binder) -> Any:

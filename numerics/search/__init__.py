@@ -34,7 +34,8 @@ class Search:
     def further(self, effort: float, hints: Iterable[Point] = ()) -> SearchResult:
         """`hints` are certified first. The cost is about proportional to `effort`."""
         earlier = self._found
-        if not earlier.trouble:
+        # A claim with no variables has one point, which need not be certified again.
+        if not earlier.trouble and (self._problem.kinds or not earlier.tightest):
             with np.errstate(all="ignore"):
                 new = self._round(Court(self._problem, self._bystanders), effort, hints)
             certified = filter(None, [earlier.tightest, new.tightest])

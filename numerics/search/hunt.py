@@ -45,7 +45,7 @@ class Hunt:
         self.closest: list[Mark] = []
         self._fingerprints = [np.zeros(0, np.uint64)]
         self._greatest_effort = 0.0
-        self._reported: Mark | None = None
+        self._reported_rank = np.inf
 
     def begin_round(self, court: Court, effort: float) -> None:
         self.court, self.effort = court, effort
@@ -122,9 +122,8 @@ class Hunt:
 
     def tightest(self) -> Certificate | None:
         """The closest call, unless it is hardly closer than the one that an earlier round reported."""
-        for mark in self.closest:
-            rank, batch, row = mark
-            if self.court.is_stuck or (self._reported and rank > self._reported.rank - _NOTABLY_CLOSER):
+        for rank, batch, row in self.closest:
+            if self.court.is_stuck or rank > self._reported_rank - _NOTABLY_CLOSER:
                 break
             allowed = 1.05 * max(batch.margin[row], 0) + 1e-3
 
@@ -133,6 +132,6 @@ class Hunt:
 
             certificate = self.court.certify_row(*rounded_point(batch, row, as_tight))
             if certificate.is_admissible:
-                self._reported = mark
+                self._reported_rank = rank
                 return certificate
         return None

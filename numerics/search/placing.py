@@ -152,7 +152,7 @@ def _between(
     if top >= OFFSET:
         free = np.where((mode == OFFSET) & has_lower, lower.value + distance, free)
     if top >= TIED and index:
-        partner = earlier[np.maximum(np.minimum(mode - TIED, index - 1), 0), np.arange(len(mode))]
+        partner = earlier[np.clip(mode - TIED, 0, index - 1), np.arange(len(mode))]
         free = np.where(mode >= TIED, partner * (1 + sign * distance), free)
     return np.where((mode != BOUNDED) & (free > lower.value) & (free < upper.value), free, value)
 
