@@ -61,6 +61,11 @@ def is_transposed(item: Item) -> bool:
     return any(each.head[0] == "\\" and show((each,)) in _TRANSPOSES for each in item.sup)
 
 
+def is_row(item: Item) -> bool:
+    """Whether a vector with this superscript is a row: a plain T can be no power of it."""
+    return is_transposed(item) or item.sup == (Item("T"),)
+
+
 def may_be_transposed(item: Item, rest: Sequence[Item]) -> bool:
     r"""x^T y, (x - y)^T z and A^T may be; \gamma^T and (1 - p)^T are powers."""
     if item.sup != (Item("T"),):

@@ -34,6 +34,7 @@ from theory.latex.notation import (
     family,
     is_bold,
     is_list,
+    is_row,
     is_small,
     is_transposed,
     letter,
@@ -300,7 +301,7 @@ def _functional(reader: Reader, rest: list[Item]) -> Expr:
 def _quadratic_form(reader: Reader, rest: list[Item]) -> Expr | None:
     r"""u^\top A v, where u and v are vectors: by custom, small letters, sums of them, and gradients."""
     at = _vector_length(rest) - 1
-    if at < 0 or not _is_row(first := rest[at]):
+    if at < 0 or not is_row(first := rest[at]):
         return None
     shown = at or is_transposed(first) or is_bold(first) or family(first) in reader.context.paper.not_numbers
     if not shown and not (first.head == "(" and may_be_transposed(first, rest[1:])):
@@ -312,7 +313,7 @@ def _quadratic_form(reader: Reader, rest: list[Item]) -> Expr | None:
         if length := _vector_length(term[start:]):
             last = term[start + length - 1]
             powered = last.sup and not is_label(last.sup) and not counter(last.sup)
-            if start + length < len(term) or _is_row(last) or powered:
+            if start + length < len(term) or is_row(last) or powered:
                 return None
             square = not at and term == [first._replace(sup=())]
             return reader.opaque(_take(rest, at + 1 + len(term)), non_negative=square)
@@ -321,10 +322,6 @@ def _quadratic_form(reader: Reader, rest: list[Item]) -> Expr | None:
         if item.head == r"\nabla" and item.sup == (Item("2"),) and len(term) > start + 3:
             term[start + 1 : start + 3] = [Item("H")] * 2  # the f(x) of a Hessian is not the closing vector
     return None
-
-
-def _is_row(item: Item) -> bool:
-    return is_transposed(item) or item.sup == (Item("T"),)
 
 
 def _vector_length(items: list[Item]) -> int:
@@ -341,5 +338,5 @@ def _vector_length(items: list[Item]) -> int:
 def _is_vector(item: Item) -> bool:
     if item.head == "(":
         ends = [term[-1] for term in split(item.inside, "+", "-") if term]
-        return bool(ends) and all(_is_vector(end) and not _is_row(end) for end in ends)
+        return bool(ends) and all(_is_vector(end) and not is_row(end) for end in ends)
     return (is_symbol(item) and is_small(item)) or (is_bold(item) and show(item.inside) == "1")

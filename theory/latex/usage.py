@@ -36,6 +36,7 @@ from theory.latex.notation import (
     is_list,
     is_number_set,
     is_plain_argument,
+    is_row,
     is_small,
     is_sum,
     is_transposed,
@@ -133,7 +134,7 @@ def _is_not_a_number(term: Items, known: Usage) -> bool:
         return any(family(each) in known.not_numbers for item in term for each in item.sub[:1])
     if not all(is_symbol(each) or is_number(each) or each.head in (r"\nabla", r"\frac", "(") for each in term):
         return False
-    if any(is_transposed(each) or each.sup == (Item("T"),) for each in term):
+    if any(map(is_row, term)):
         return False
     last = term[-1]
     # x_i may be an entry of the x_t that is a vector, and x^2 shows a number.
@@ -200,7 +201,7 @@ def _note_shapes(usage: Usage, items: Items, index: int, following: Item) -> Non
         if following.head.isupper() and items[index + 2 :] and is_symbol(items[index + 2]):
             _note_terms(usage, (following,))  # the Q of x^T Q x
     elif head in _OF_SETS or (head == r"\in" and following.head.isupper()):
-        sides = (following, *items[max(0, index - 1) : index * (head in _OF_SETS)])
+        sides = (following, items[index - 1]) if index and head in _OF_SETS else (following,)
         usage.sets.update(each for each in sides if is_symbol(each) and not is_small(each))
     elif head in _LOEWNER:
         _note_terms(usage, items[max(0, index - 1) : index])
