@@ -17,9 +17,8 @@ from theory.language.tree import names_in, relate
 def model_check(model: Model, scope: Scope, text: tuple[str, str], order: Order | None) -> Check:
     """`text` is the step's claim and `fails_with`."""
     with located(f"model `{model.name}`"):
-        inner = replace(scope, opaque=Opaque()).adding(
-            model.given, model.let
-        )  # the model knows names as they are typed
+        # The model knows names as they are typed.
+        inner = replace(scope, opaque=Opaque()).adding(model.given, model.let)
         _check_overrides(model, scope, text)
         statement = inner.statement(*text)
         formulas = {name: inner.values[name] for name in map(read_name, model.let)}

@@ -33,7 +33,7 @@ class Planner:
     def __init__(self, audit: Audit) -> None:
         self.plans: dict[str, Plan] = {}
         self.sample_size = read_name(audit.sample_size) if audit.sample_size else ""
-        self.scope = _scope_of(audit)
+        self.scope = scope_of(audit)
         self.shared = self.scope.statement("")
         self.abbreviated = {  # abbreviations among the arguments of a dependent name, and that name
             argument: read_name(name)
@@ -261,7 +261,7 @@ def _looking_free(step: Step, scope: Scope) -> list[str]:
     return sorted(scope.inherited & ranged & scope.behind(read_claim(step.claim).names) - scope.lets.keys())
 
 
-def _scope_of(audit: Audit) -> Scope:
+def scope_of(audit: Audit) -> Scope:
     scope = Scope((), {}, Abbreviations(), frozenset()).adding(audit.given, audit.let)
     with located("random"):
         random = [*map(read_name, listed(audit.random))]

@@ -35,11 +35,12 @@ def probable_typos(planners: Sequence[Planner]) -> Iterator[InputError]:
         step, statement = plan.step, plan.statement
         local = {read_name(name) for let in (step.let, *(case.let for case in step.cases)) for name in let}
         local |= {name for check in plan.by_itself for name in check.formulas}
-        ranged, free = names_in(statement.conditions), _used(plan) - names_in(statement.conditions)
+        ranged, own = names_in(statement.conditions), _used(plan)
+        free = own - ranged
         settled = declared | local | {*statement.kinds}
         for name in sorted(name for name in free - settled if counts[name] == 1):
             # A and a are two variables, unless a premise has only the one and the claim only the other.
-            others = ranged | declared | local | around[step.id] if len(name) > 2 else around[step.id] - _used(plan)
+            others = ranged | declared | local | around[step.id] if len(name) > 2 else around[step.id] - own
             yield from _typo(name, others, f"step `{step.id}`: ", [step.claim, step.fails_with])
         # A misspelt condition leaves the name that it meant without one.
         for name in sorted(ranged - used - settled):

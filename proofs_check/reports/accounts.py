@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from proofs_check.output.wording import evidence
 from proofs_check.planning.graph import premises_of
-from proofs_check.planning.planner import Planner
+from proofs_check.planning.planner import scope_of
 from proofs_check.reports.content import Badge, Fact, Line, Math, joined
 from proofs_check.reports.notation import Notation
 from proofs_check.results import Checked, StepResult, Support
@@ -25,7 +25,7 @@ _WIDEST_SYMBOL = 30  # glyphs; a symbol need not break across lines, so a wider 
 class Accounts:
     def __init__(self, audit: Audit) -> None:
         symbols = {read_name(name): latex for name, latex in audit.symbols.items() if _fits(latex)}
-        self.scope = Planner(audit).scope
+        self.scope = scope_of(audit)
         self.notation = Notation(symbols, self.scope.kinds, self.scope.opaque)
         self.standing_conditions = self.notation.conditions(audit.given)
 

@@ -65,13 +65,13 @@ class Consequences:
 
     def _finding(self, step: StepResult) -> Finding:
         above, links = self.outline.theorems_above[step.id], self.outline.links
-        if not above and not step.fate:
+        at_stake = [step.id, *above] if step.fate else above
+        if not at_stake:
             return Finding(step, Gravity.ASIDE, "")
-        if step.after_repairs.weakness > Verdict.ASSUMED.weakness:
-            return self._unrepaired(step, above)
+        if step.after_repairs.is_unsettled:
+            return self._unrepaired(step, at_stake)
         if is_newly_assumed(step):
-            needing = links([*([step.id] if step.fate else []), *above], 4)
-            return Finding(step, Gravity.SINKS, ("It becomes a further assumption of ", needing, "."))
+            return Finding(step, Gravity.SINKS, ("It becomes a further assumption of ", links(at_stake, 4), "."))
         if broken := self._broken_by(step):
             return Finding(step, Gravity.SINKS, ("Its repair is not enough for ", links(broken, 4), "."))
         substantial = self._restated(step, Change.SUBSTANCE)
@@ -87,8 +87,7 @@ class Consequences:
         kept = [step.id] if step.fate else above
         return Finding(step, Gravity.MENDED, ("Once it is mended, it changes nothing in ", links(kept, 4), "."))
 
-    def _unrepaired(self, step: StepResult, above: list[str]) -> Finding:
-        at_stake = [*([step.id] if step.fate else []), *above]
+    def _unrepaired(self, step: StepResult, at_stake: list[str]) -> Finding:
         lost = [theorem for theorem in at_stake if self.outline.theorems[theorem].fate is not Fate.STANDS]
         if not lost:
             return Finding(step, Gravity.MENDED, ("A direct proof covers ", self.outline.links(at_stake, 4), "."))

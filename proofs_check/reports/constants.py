@@ -29,7 +29,7 @@ def constants_table(outline: Outline, accounts: Accounts, consequences: Conseque
         labels = {f"proof:{label}" for label in listed(theorem.step.at)}
         beneath = {*proof} - {*outline.theorems}
         own = [each for each in waiting if each in beneath or labels & {*listed(outline.steps[each].step.at)}]
-        own = [each for each in (*(each for each in own if each != theorem.id), theorem.id) if each in waiting]
+        own = [each for each in own if each != theorem.id] + [theorem.id] * (theorem.id in waiting)
         if rows := [row for each in own for row in _rows(outline, each, waiting.pop(each))]:
             cited = outline.links(each for each in proof if each in holders)
             groups.append(Group((outline.link(theorem.id), (", after those of ", cited) if cited else ""), rows))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from proofs_check.output.wording import fate_and_failures, impracticality
-from proofs_check.planning.graph import as_uses
+from proofs_check.planning.graph import as_uses, reachable
 from proofs_check.reports.consequences import Change, Consequences, is_newly_assumed
 from proofs_check.reports.content import Badge, Line, joined, sentence
 from proofs_check.reports.notation import Notation
@@ -106,5 +106,4 @@ def _cases(theorem: StepResult, outline: Outline, notation: Notation) -> Iterato
     """Each case's conditions, and the steps beneath that case."""
     for case in theorem.repaired.plan.step.cases:
         premises = [use.step for use in as_uses(case.follows_from) if use.step in outline.steps]
-        beneath = {each for premise in premises for each in outline.reached(premise, outline.as_repaired)}
-        yield notation.conditions(case.given), {*premises, *beneath}
+        yield notation.conditions(case.given), reachable(premises, outline.as_repaired.__getitem__)

@@ -87,7 +87,7 @@ class Review:
         for step in self.result.steps:
             if step.verdict is Verdict.UNDECIDED:
                 found.append((step, joined(line for _, line in self.accounts.evidence(step.printed))))
-            elif not step.verdict.is_finding and step.after_repairs.weakness > Verdict.ASSUMED.weakness:
+            elif not step.verdict.is_finding and step.after_repairs.is_unsettled:
                 found.append((step, ("After the repairs: ", self.accounts.repair(step)[-1][1])))
         return found
 
