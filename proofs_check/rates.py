@@ -134,7 +134,7 @@ def _growing_parameters(
     relations: Sequence[Relation], n: str, varying: set[str], fixed: set[str]
 ) -> tuple[dict[str, Expr], Sequence[Relation]]:
     """A parameter that an equation ties to n, as in d == n^a, is not fixed: it stands for that formula."""
-    names = set().union(*(relation.names for relation in relations)) - varying - fixed
+    names = names_in(relations) - varying - fixed
     for name, value in defining_equations(relations, names):
         if n in value.names:
             rest = (substitute(relation, {name: value}) for relation in relations)

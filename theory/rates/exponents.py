@@ -191,6 +191,11 @@ class Symbols:
         return ZERO if total is None else total
 
 
+def positions_in(polynomial: Polynomial) -> list[int]:
+    """The positions of the symbols that occur in it."""
+    return [position for position, degree in enumerate(polynomial.degrees()) if degree > 0]
+
+
 def _product(scale: int | Fraction, factors: Iterable[tuple[Expr, int]], negative: bool = False) -> Expr:
     parts = [tree if power == 1 else tree**power for tree, power in factors]
     if scale != 1 or not parts:

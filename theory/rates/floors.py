@@ -9,7 +9,7 @@ from itertools import combinations_with_replacement
 
 from flint import fmpq
 
-from theory.rates.exponents import MOST_SYMBOLS, Polynomial
+from theory.rates.exponents import MOST_SYMBOLS, Polynomial, positions_in
 from theory.rates.solving import SIGNS, Signs, has_linear_solution
 from theory.rationals import as_fraction
 from theory.z3_reading import numeral
@@ -23,7 +23,7 @@ class Floors:
         self._floors: dict[int, tuple[fmpq, bool]] = {}  # by position: the bound, and whether it is strict
 
     def learn(self, polynomial: Polynomial, signs: Signs) -> None:
-        positions = _positions(polynomial)
+        positions = positions_in(polynomial)
         if len(positions) == 1 and polynomial.total_degree() == 1:
             slope = polynomial.leading_coefficient()
             if (-1 if slope > 0 else 1) not in signs:
@@ -49,7 +49,7 @@ class Floors:
             if not self.sign(polynomial) or self.sign(polynomial) not in signs
         ]
         degree = max((int(part.total_degree()) for part, _ in known), default=0) + extra_degree
-        positions = sorted({position for part, _ in known for position in _positions(part)})
+        positions = sorted({position for part, _ in known for position in positions_in(part)})
         columns: dict[tuple[int, ...], list[str]] = {}
         clauses, strict, count = [], [], 0
         for part, signs in known:
@@ -67,17 +67,13 @@ class Floors:
         return has_linear_solution(count, clauses)
 
     def _shifted(self, polynomial: Polynomial) -> Polynomial | None:
-        if polynomial.total_degree() > _MOST_DEGREE or not self._floors.keys() >= {*_positions(polynomial)}:
+        if polynomial.total_degree() > _MOST_DEGREE or not self._floors.keys() >= {*positions_in(polynomial)}:
             return None
         symbols = enumerate(polynomial.context().gens())
         return polynomial.compose(*(x + self._floors[i][0] if i in self._floors else x for i, x in symbols))
 
     def _is_positive(self, powers: Sequence[int]) -> bool:
         return all(self._floors[position][1] for position, power in enumerate(powers) if power)
-
-
-def _positions(polynomial: Polynomial) -> list[int]:
-    return [position for position, degree in enumerate(polynomial.degrees()) if degree > 0]
 
 
 def _monomials(like: Polynomial, positions: Sequence[int], degree: int) -> Iterator[Polynomial]:

@@ -15,7 +15,7 @@ from flint import fmpq
 from theory.constants.isolation import Decide
 from theory.errors import InputError
 from theory.language.tree import Expr, Name, Relation, as_expr
-from theory.rates.exponents import MOST_SYMBOLS, Exponent, Polynomial, Symbols
+from theory.rates.exponents import MOST_SYMBOLS, Exponent, Polynomial, Symbols, positions_in
 from theory.rates.facts import facts_about
 from theory.rates.floors import Floors
 from theory.rates.solving import (
@@ -132,7 +132,7 @@ class Region:
             self._floors.learn(*fact[0])
         for known in (fact, *defined):
             self._facts.append(known)
-            for position in {i for part, _ in known for i, degree in enumerate(part.degrees()) if degree > 0}:
+            for position in {each for part, _ in known for each in positions_in(part)}:
                 self._facts_on.setdefault(position, []).append(known)
             self._given.append(either(atom(*choice) for choice in known))
 
@@ -255,7 +255,7 @@ class Region:
     def _is_absurd(self, cube: Cube) -> bool:
         if sum(self.polynomials[index].total_degree() > 2 for index in cube) < 2:
             return False
-        stated = [*((self.polynomials[index], signs) for index, signs in sorted(cube.items()))]
+        stated = [(self.polynomials[index], signs) for index, signs in sorted(cube.items())]
         stated += [fact[0] for fact in self._facts if len(fact) == 1]
         return any(self._floors.contradict(stated, extra_degree) for extra_degree in (1, 2, 3))
 

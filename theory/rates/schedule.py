@@ -109,8 +109,8 @@ def optimise(cell: Cell, question: Question, *, steep: bool = False) -> Optimum:
 
 def _stays_within_powers(reader: Reader, leaf: Leaf, values: Mapping[str, Form]) -> bool:
     """Beyond the powers of n, the cases follow neither the size of a logarithm nor a race of two exponentials."""
-    cell, owners = reader.cell, _exponentials(reader)
-    if not owners:
+    cell = reader.cell
+    if not _exponentials(reader):
         return True
     rivals = [link for row, _ in leaf.case.sources for link in _rivals(reader, row)]
     rows = [row.at(values) for row in leaf.case.rows]

@@ -11,7 +11,7 @@ import z3
 from flint import fmpq
 
 from theory.errors import InputError
-from theory.rates.exponents import Polynomial
+from theory.rates.exponents import Polynomial, positions_in
 from theory.rationals import as_fraction
 from theory.z3_reading import BACKSTOP_MILLISECONDS, NONLINEAR_OPTIONS, NONLINEAR_STEPS, numeral
 
@@ -41,7 +41,7 @@ class Root:
     size: int
 
     def sign(self, polynomial: Polynomial) -> int:
-        size = max(self.size, *(index + 1 for index, degree in enumerate(polynomial.degrees()) if degree > 0))
+        size = max(self.size, *(position + 1 for position in positions_in(polynomial)))
         script = _script(size, [atom(polynomial, SIGNS[op]) for op in "><"])
         above, below = (z3.is_true(self.model.eval(c, True)) for c in z3.parse_smt2_string(script, ctx=self.model.ctx))
         return above - below
