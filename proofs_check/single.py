@@ -21,7 +21,7 @@ from theory.language.parser import (
     read_expression,
     read_variables,
 )
-from theory.language.problem import Problem
+from theory.language.problem import Problem, scalars_of
 from theory.language.tree import substitute
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ def run_claim(
     finished = workers.submit("claims:examine", problem, seed).result()
     judgement = finished.judgement(finished.result)
     if constant and constant.value is not None and judgement.witness is not None:
-        scalars = {name: value for name, value in judgement.witness.items() if not isinstance(value, tuple)}
+        scalars = scalars_of(judgement.witness)
         judgement = replace(
             judgement, witness={**judgement.witness, constant.name: substitute(constant.value, scalars)}
         )

@@ -24,7 +24,7 @@ from numerics.search.numbers import (
     log_size,
     notable_near,
 )
-from theory.language.problem import DIM, Kind, Point, Value
+from theory.language.problem import DIM, Kind, Point, Value, scalars_of
 from theory.language.tree import Expr, Name, Number, as_expr, substitute
 
 # Which points of a batch still have the wanted property.
@@ -161,7 +161,7 @@ def _exact_scalar(step: Step, batch: Batch, row: int, point: dict[str, Value], *
 
 def _bound_met(step: Step, batch: Batch, row: int, point: dict[str, Value]) -> Expr | None:
     """The formula of a bound on which the value lies, with the earlier values in it."""
-    scalars = {name: value for name, value in point.items() if isinstance(value, Expr)}
+    scalars = scalars_of(point)
     for threshold in (*step.roots, *(bound.threshold for bound in step.bounds if not bound.strict)):
         value, error, _ = batch.reader.read(threshold)
         if threshold.names <= scalars.keys() and (np.abs(value - batch.scalars[step.name]) <= error)[row]:

@@ -14,12 +14,12 @@ from numerics.certify import certify
 from numerics.evidence import Certificate, Outcome
 from numerics.search import admissible_points, search
 from numerics.search.numbers import as_closed_form, as_fraction, as_written, notable_near
-from proofs_check.best.question import DIRECTIONS, Question, approximate, scalars
+from proofs_check.best.question import DIRECTIONS, Question, approximate
 from proofs_check.prover import implies
 from theory.constants.answer import BestResult
 from theory.constants.isolation import isolate
 from theory.constants.recognition import closed_forms
-from theory.language.problem import Point, Problem, point_as_text
+from theory.language.problem import Point, Problem, point_as_text, scalars_of
 from theory.language.shapes import shape_of
 from theory.language.tree import Expr, Number, Relation, as_expr
 
@@ -47,7 +47,7 @@ class Bracket:
     def _allowed(self) -> list[Fraction]:
         question, name = self.question, self.question.name
         domain = Problem.of([], question.domain, question.problem.kinds)
-        inside = [approximate(scalars(p)[name]) for p in admissible_points(domain, 0, 6)] if question.domain else []
+        inside = [approximate(scalars_of(p)[name]) for p in admissible_points(domain, 0, 6)] if question.domain else []
         values = sorted({*_LADDER, *(Fraction(str(x)) for x in inside if math.isfinite(x))})
         values = [value for value in values if value.denominator == 1 or not question.is_whole]
         return [value for value in values if not domain.kinds or certify(domain, {name: as_expr(value)}).is_admissible]
@@ -206,7 +206,7 @@ def _recognised(value: float) -> Expr | None:
 
 
 def _rational(certificate: Certificate, name: str) -> Fraction | None:
-    size = approximate(scalars(certificate.point)[name])
+    size = approximate(scalars_of(certificate.point)[name])
     return as_fraction(size)
 
 

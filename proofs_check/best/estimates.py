@@ -9,7 +9,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from proofs_check.best.bracketing import Bracket
-from proofs_check.best.question import DIRECTIONS, Question, approximate, scalars
+from proofs_check.best.question import DIRECTIONS, Question, approximate
 from proofs_check.best.solving import Context
 from proofs_check.orders.points import simple_point
 from proofs_check.prover import new_attempt
@@ -18,7 +18,7 @@ from proofs_check.prover.prover import OutOfWorkError
 from theory.constants.answer import BestResult
 from theory.constants.recognition import closed_forms
 from theory.constants.stand_ins import StandIns
-from theory.language.problem import point_as_text
+from theory.language.problem import point_as_text, scalars_of
 from theory.language.tree import ONE, ZERO, Expr, Name, Relation, call, relate
 
 MOST_FITTED = 4
@@ -76,9 +76,9 @@ def fitted(question: Question) -> BestResult | None:
     names, problem = sorted(question.fixed), question.problem
     own = [condition for condition in problem.conditions if condition.names <= question.fixed]
     point = simple_point(own, names, problem.kinds) if len(names) <= MOST_FITTED else None
-    if point is None or not all(approximate(value) > 0 for value in scalars(point).values()):
+    if point is None or not all(approximate(value) > 0 for value in scalars_of(point).values()):
         return None
-    base = scalars(point)
+    base = scalars_of(point)
     if (first := _measured(question, base)) is None:
         return None
     sense, size = first

@@ -11,12 +11,12 @@ from numerics.certify import certify, enclose
 from numerics.evidence import Outcome
 from numerics.rigorous.reals import unique_integer
 from proofs_check.best.extremes import ENDS
-from proofs_check.best.question import DIRECTIONS, Question, approximate, scalars
+from proofs_check.best.question import DIRECTIONS, Question, approximate
 from proofs_check.best.reaches import Failures, Reach
 from proofs_check.prover.prover import OutOfWorkError
 from theory.constants.answer import BestResult
 from theory.constants.tidying import tidied
-from theory.language.problem import Point, Problem, point_as_text
+from theory.language.problem import Point, Problem, point_as_text, scalars_of
 from theory.language.tree import Apply, Expr, Name, Number, Relation, as_expr, call, relate, substitute
 
 _FAR = as_expr(10**6)
@@ -100,7 +100,7 @@ class Derivation:
                     return answer
                 if question.fixed <= trouble.point.keys():
                     self.failures.samples.append(
-                        {name: scalars(trouble.point)[name] for name in sorted(question.fixed)}
+                        {name: scalars_of(trouble.point)[name] for name in sorted(question.fixed)}
                     )
                 continue
             return self._answer(value, leaders, proved)
@@ -117,7 +117,7 @@ class Derivation:
             return False
         if (trouble := question.trouble(question.beyond(value, self.sense), 0.2)) is None:
             return False
-        far = self.sense * _FAR * (1 + call("abs", scalars(trouble.point)[question.name]))
+        far = self.sense * _FAR * (1 + call("abs", scalars_of(trouble.point)[question.name]))
         return certify(question.problem, {**trouble.point, question.name: far}).outcome is Outcome.HOLDS
 
     def _claim(self, value: Expr) -> Problem:
@@ -251,7 +251,7 @@ class Derivation:
 
     def _place(self, reach: Reach, value: Expr) -> dict[str, Expr]:
         """Where each name ends up. Those that did not move get values only if these suit all the fixed names."""
-        place, fixed = scalars(reach.base or {}), self.question.fixed
+        place, fixed = scalars_of(reach.base or {}), self.question.fixed
         tied = (each for each in reach.route.conditions if each.names & fixed and each.names & place.keys())
         if not all(self.given.proves(substitute(each, place)) for each in tied):
             place = {}

@@ -99,10 +99,6 @@ class Question:
         return {"lower": failing, "upper": holding} if sense > 0 else {"lower": holding, "upper": failing}
 
 
-def scalars(point: Point) -> dict[str, Expr]:
-    return {name: value for name, value in point.items() if isinstance(value, Expr)}
-
-
 def approximate(expr: Expr, point: Mapping[str, Expr] | None = None) -> float:
     """nan where it is undefined."""
     return float(evaluate(substitute(expr, point or {}), {}, {}))

@@ -9,12 +9,12 @@ from functools import cached_property
 from itertools import islice
 
 from proofs_check.best.extremes import ENDS, Explorer, Move, Route
-from proofs_check.best.question import Question, approximate, scalars
+from proofs_check.best.question import Question, approximate
 from proofs_check.orders.points import simple_point, simple_points
 from proofs_check.prover import new_attempt
 from theory.constants.elimination import defining_equations
 from theory.constants.stand_ins import StandIns
-from theory.language.problem import Kind, Point
+from theory.language.problem import Kind, Point, scalars_of
 from theory.language.tree import ONE, ZERO, Apply, Expr, Name, Relation, as_expr, call, names_in, substitute
 
 _SAMPLES = 12
@@ -80,7 +80,7 @@ class Failures:
         question = self.question
         plain = [c for c in question.problem.conditions if self.stand_ins.hide(c) == c and self._is_scalar(c)]
         points = simple_points(plain, sorted(question.fixed), question.problem.kinds, _SAMPLES if question.fixed else 1)
-        return ({name: scalars(point)[name] for name in sorted(question.fixed)} for point in points)
+        return ({name: scalars_of(point)[name] for name in sorted(question.fixed)} for point in points)
 
     def reaches(self) -> Iterator[Reach]:
         for link in filter(self._is_scalar, self.links):
@@ -128,7 +128,7 @@ class Failures:
         asked = [c for c in route.conditions if c not in self.conditions]
         when: list[Relation] = []
         if self.question.fixed and not all(map(self.given.shows, asked)):
-            pinned = (substitute(c, scalars(base)) for c in route.conditions)
+            pinned = (substitute(c, scalars_of(base)) for c in route.conditions)
             when = [self.stand_ins.show(c) for c in dict.fromkeys(pinned) if c.names and not self.given.proves(c)]
         return Reach(value, route, failure, base, tuple(when))
 
@@ -158,7 +158,7 @@ class Failures:
                 point = {**(reach.base or {}), **(base or {}), **sample}
                 large = as_expr(10) ** digits
                 for move in reversed(reach.route.moves):
-                    value = substitute(self.stand_ins.show(move.value), scalars(point))
+                    value = substitute(self.stand_ins.show(move.value), scalars_of(point))
                     if move.name == question.name:
                         value = constant(sample)
                     elif move.side:

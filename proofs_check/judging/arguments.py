@@ -11,7 +11,7 @@ from proofs_check.judging.claims import GLANCE, examine
 from proofs_check.planning.checks import Check, Role
 from proofs_check.prover import implies
 from proofs_check.verdicts import Judgement, Verdict
-from theory.language.problem import Problem
+from theory.language.problem import Problem, scalars_of
 from theory.language.tree import INFINITY, Apply, Expr, Number, map_children, substitute
 
 _SETTLED = (Verdict.PROVED, Verdict.VACUOUS)  # of a side condition
@@ -71,7 +71,7 @@ def _judge_claim(check: Check, seed: int) -> Iterator[Judgement]:
             yield judgement
             continue
         if judgement.witness is not None and not check.order:
-            scalars = {name: value for name, value in judgement.witness.items() if not isinstance(value, tuple)}
+            scalars = scalars_of(judgement.witness)
             supplied = {name: substitute(formula, scalars) for name, formula in check.formulas.items()}
             closed = {name: _folded(value) for name, value in supplied.items() if not value.names}
             judgement = replace(judgement, witness={**judgement.witness, **closed})

@@ -16,7 +16,7 @@ from proofs_check.orders.points import simple_point, simple_points
 from proofs_check.orders.setting import Setting
 from theory.constants.elimination import bounds_on
 from theory.errors import InputError
-from theory.language.problem import Kind, Point
+from theory.language.problem import Kind, Point, scalars_of
 from theory.language.tree import (
     ONE,
     ZERO,
@@ -94,7 +94,7 @@ def _along_powers(setting: Setting, suspects: Sequence[Sequence[Relation]]) -> O
     for when in suspects[:_TRIES]:
         known = [relation for relation in when if relation.names <= set(fixed)]
         for values in simple_points([*given, *known], fixed, setting.kinds, _TRIES):
-            scalars = {name: value for name, value in values.items() if isinstance(value, Expr)}
+            scalars = scalars_of(values)
             exponents = {name: scalars[name] for name in pinned if name in scalars}
             for powers in _suggested_powers(setting, scalars, variables):
                 for free_multipliers in (False, True) if powers else (False,):
@@ -152,7 +152,7 @@ class _Path:
         if (found := simple_point(_without_trivia(self.asymptotics.needs), names, real)) is None:
             return None
         point: dict[str, Any] = {**self.fixed, **found}
-        scalars = {name: value for name, value in point.items() if isinstance(value, Expr)}
+        scalars = scalars_of(point)
         point |= {name: folded(substitute(formula, scalars)) for name, formula in self.path.items()}
         scalars |= {name: point[name] for name in self.path}
         point |= {name: folded(substitute(formula, scalars)) for name, formula in setting.definitions.items()}
@@ -178,7 +178,7 @@ def _verified(setting: Setting, path: _Path) -> OrderResult | None:
 def _verified_by_limits(setting: Setting, path: _Path) -> OrderResult | None:
     if setting.link.op not in ("<", "<=") or (point := path.point()) is None:
         return None
-    link = substitute(setting.link, {name: value for name, value in point.items() if isinstance(value, Expr)})
+    link = substitute(setting.link, scalars_of(point))
     along = Setting(link, (), {setting.n: Kind.REAL}, setting.n, frozenset(), setting.exactly)
     return _result(setting, point, None) if Limits(along).fails() else None
 

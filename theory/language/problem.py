@@ -79,6 +79,10 @@ class Problem:
         return all(kind.shape == SCALAR for kind in self.kinds.values())
 
 
+def scalars_of(point: Point) -> dict[str, Expr]:
+    return {name: value for name, value in point.items() if isinstance(value, Expr)}
+
+
 def value_as_text(value: Value) -> str | list:
     """A value as the JSON output has it: a string, a list of strings, or a list of rows."""
     return [value_as_text(part) for part in value] if isinstance(value, tuple) else str(value)
